@@ -1,0 +1,34 @@
+"""Exact least squares: every answer is the float nearest to the truth.
+
+>>> import lsfit
+>>> print(lsfit.fit_line([0, 1, 3, 7, 9], [1, 2, 4, 5, 8]))
+y = 1.26667 + 0.683333*x
+"""
+
+from .elimination import solve
+from .errors import FitError, SingularError
+from .fitting import fit_line, fit_multiple, fit_polynomial, fit_sums
+from .normal_equations import NormalEquations
+from .results import Calibration, Fit, Interval, LineFit, PolynomialFit
+from .sums import Sums
+from .window import Window
+
+__version__ = "0.1.0"
+
+__all__ = [
+    "Calibration",
+    "Fit",
+    "FitError",
+    "Interval",
+    "LineFit",
+    "NormalEquations",
+    "PolynomialFit",
+    "SingularError",
+    "Sums",
+    "Window",
+    "fit_line",
+    "fit_multiple",
+    "fit_polynomial",
+    "fit_sums",
+    "solve",
+]

@@ -1,0 +1,5 @@
+"""Users' values to exact numbers, or a clear error.
+
+`numbers` reads one value, `blocks` a list of them, `containers` cuts columns
+and tables into lists, and `points` pairs those up. `options` checks the rest.
+"""

@@ -1,0 +1,69 @@
+"""An axis: round ticks, and the map from exact values to pixels."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable
+from fractions import Fraction
+from math import ceil, floor
+
+from .._column import FLOATS, Column
+from .._rounding import Ratio
+from .notation import decimal_text, to_decimal
+
+_LONGEST_TICK = 10**5  # in steps; beyond this, ticks are counted from an origin
+
+
+def extent(columns: Iterable[Column]) -> tuple[Fraction, Fraction]:
+    ends = [Fraction(*c.ratio(end(c.values))) for c in columns for end in (min, max)]
+    return min(ends), max(ends)
+
+
+class Axis:
+    """Shows low to high, with a margin, from the pixel `start` to the pixel `end`."""
+
+    def __init__(self, low: Fraction, high: Fraction, start: int, end: int, ticks: int) -> None:
+        margin = (high - low) / 16 or abs(low) / 10 or Fraction(1)
+        self.low, self.high = low - margin, high + margin
+        self.start, self.end = start, end
+        self._gain = (end - start) / (self.high - self.low)
+
+        rough = (self.high - self.low) / ticks
+        decade = Fraction(10) ** to_decimal(rough, 20).adjusted()
+        self._step = next(decade * k for k in (1, 2, 5, 10) if decade * k >= rough)
+        self.origin = Fraction(0)
+        if max(abs(low), abs(high)) > _LONGEST_TICK * self._step:
+            self.origin = floor(low / (1000 * decade)) * 1000 * decade
+
+    def ticks(self) -> list[tuple[float, str]]:
+        """The pixel and label of each tick."""
+        steps = range(ceil(self.low / self._step), floor(self.high / self._step) + 1)
+        values = [k * self._step for k in steps]
+        return [(self.pixel(value), _text(value - self.origin, 7)) for value in values]
+
+    def origin_note(self) -> str:
+        """What follows the axis's title, to say what its ticks are counted from."""
+        if not self.origin:
+            return ""
+        return f" {'−' if self.origin > 0 else '+'} {_text(abs(self.origin), 20)}"
+
+    def pixel(self, value: Fraction | Ratio) -> float:
+        offset = Ratio(value.numerator, value.denominator) - Ratio(*self.low.as_integer_ratio())
+        pixel = self.start + float(offset * Ratio(*self._gain.as_integer_ratio()))
+        return min(max(pixel, -1e4), 1e4)
+
+    def half_pixels(self, column: Column) -> list[int]:
+        """Twice the pixel of each value, rounded. Exact differences keep timestamps apart."""
+        if column.scale == FLOATS and 1e-250 < abs(self._gain) < 1e250:
+            first, gain = column.values[0], float(2 * self._gain)
+            at_first = 2 * self.pixel(Fraction(first)) + 0.5
+            return [((v - first) * gain + at_first).__floor__() for v in column.values]
+        column = column.integers()
+        slope = 2 * self._gain / column.scale
+        shift = 2 * (self.start - self.low * self._gain) + Fraction(1, 2)
+        a, b = slope.numerator * shift.denominator, shift.numerator * slope.denominator
+        c = slope.denominator * shift.denominator
+        return [(a * v + b) // c for v in column.values]
+
+
+def _text(value: Fraction, plain_digits: int) -> str:
+    return decimal_text(to_decimal(value, 40), plain_digits).replace("-", "−")

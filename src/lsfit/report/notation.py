@@ -1,0 +1,90 @@
+"""How numbers, formulas and users' names are written."""
+
+from __future__ import annotations
+
+import decimal
+import re
+import sys
+from decimal import Decimal
+from fractions import Fraction
+
+from .._rounding import Ratio
+
+_SUPERSCRIPTS, _SUBSCRIPTS, _DIGITS = "⁰¹²³⁴⁵⁶⁷⁸⁹", "₀₁₂₃₄₅₆₇₈₉", "0123456789"
+_FACTOR = f"[wxy][{_SUBSCRIPTS}]*[{_SUPERSCRIPTS}]*"
+_ASCII = str.maketrans(
+    {"−": "-", "·": "*", "√": "sqrt", "←": "<-", "…": "...", "⋮": ":", "Σ": "sum", "ȳ": "mean y"}
+    | dict(zip(_SUPERSCRIPTS + _SUBSCRIPTS, _DIGITS * 2))
+)
+
+
+def superscript(power: int) -> str:
+    return "" if power == 1 else str(power).translate(str.maketrans(_DIGITS, _SUPERSCRIPTS))
+
+
+def subscript(index: int) -> str:
+    return str(index).translate(str.maketrans(_DIGITS, _SUBSCRIPTS))
+
+
+def to_ascii(formula: str) -> str:
+    """One of our own formulas for any terminal: Σx²y becomes sum(x^2*y)."""
+    formula = re.sub(f"Σ((?:{_FACTOR})+)", r"Σ(\1)", formula)
+    formula = re.sub(
+        f"(?<![A-Za-z])(?:{_FACTOR})+(?![A-Za-z])",
+        lambda product: "*".join(re.findall(_FACTOR, product[0])),
+        formula,
+    )
+    return re.sub(f"[{_SUPERSCRIPTS}]+", r"^\g<0>", formula).translate(_ASCII)
+
+
+def visible(text: str) -> str:
+    """A user's text with control characters, which XML forbids, written as escapes."""
+    return "".join(c if c.isprintable() else ascii(c)[1:-1] for c in text)
+
+
+def printable(text: str) -> str:
+    """Text that `print` can write. Our own is ASCII, but users' names may be anything."""
+    encoding = getattr(sys.stdout, "encoding", None) or "utf-8"
+    return text.encode(encoding, "backslashreplace").decode(encoding)
+
+
+def context(digits: int) -> decimal.Context:
+    """Decimal arithmetic to this many digits, at any size, whatever the caller's context is."""
+    return decimal.Context(
+        digits, decimal.ROUND_HALF_EVEN, decimal.MIN_EMIN, decimal.MAX_EMAX, clamp=0, traps=[]
+    )
+
+
+def to_decimal(value: Ratio | Fraction, digits: int) -> Decimal:
+    return context(digits).divide(value.numerator, value.denominator)
+
+
+def decimal_text(value: Decimal, plain_digits: int = 16) -> str:
+    """All its digits but trailing zeros, with an exponent only if it is very large or small."""
+    if not value:
+        return "0"
+    value = context(len(value.as_tuple().digits)).normalize(value)
+    return format(value, "f" if -5 <= value.adjusted() < plain_digits else "e").replace("e+", "e")
+
+
+def short_fraction(value: Ratio) -> str | None:
+    """Such as 19/15, if the value is not whole and that is easy to read."""
+    if not value.denominator:
+        return None
+    candidate = Fraction(to_decimal(value, 20)).limit_denominator(9999)
+    is_exact = not (value - Ratio(*candidate.as_integer_ratio())).numerator
+    is_short = candidate.denominator > 1 and abs(candidate.numerator) < 100_000
+    return str(candidate) if is_exact and is_short else None
+
+
+def number(value: Ratio) -> str:
+    """A number for working by hand: exact if that is short, and otherwise to ten digits."""
+    if not value.denominator:
+        return "undefined"
+    exact = context(20)
+    digits = exact.divide(value.numerator, value.denominator)
+    if not exact.flags[decimal.Inexact]:
+        text = decimal_text(digits, 20)
+        if "." not in text or len(text) <= 14:
+            return text.replace("-", "−")
+    return (short_fraction(value) or decimal_text(to_decimal(value, 10), 10)).replace("-", "−")
