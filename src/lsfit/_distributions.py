@@ -102,7 +102,7 @@ def _stirling_error(z: float) -> float:
     """log Γ(z) less Stirling's approximation to it."""
     if z < 12:
         return lgamma(z) - (z - 0.5) * log(z) + z - _LOG_2PI / 2
-    return sum(term / z ** (2 * k + 1) for k, term in enumerate(_STIRLING_SERIES))
+    return sum(term * z ** -(2 * k + 1) for k, term in enumerate(_STIRLING_SERIES))
 
 
 def _log_shortfall(top: int, bottom: int) -> float:

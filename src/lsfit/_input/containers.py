@@ -44,7 +44,8 @@ def column_source(values: Any, name: str) -> Source:
     if type(values) is list:
         return Source(name, places, lambda start: [values[start : start + BLOCK]])
     _check_column(values, name)
-    if hasattr(values, "to_list") or hasattr(values, "tolist"):  # NumPy, pandas, Polars, array
+    is_array = hasattr(values, "tolist") or hasattr(values, "to_list")  # NumPy, pandas, Polars
+    if is_array and getattr(values, "ndim", 1):
         return Source(name, places, lambda start: [_cut(values, start)])
     iterator = _ordered(values, name)
     return Source(name, places, lambda _: [list(islice(iterator, BLOCK))], iterator)
@@ -129,10 +130,8 @@ def _cut(column: Any, start: int) -> list[Any]:
 
 
 def _check_column(values: Any, name: str) -> None:
-    shape = getattr(values, "shape", None)
-    if shape == ():
-        raise _not_a_column(values, name)
-    if shape is not None and len(shape) > 1:
+    shape = getattr(values, "shape", ())
+    if len(shape) > 1:
         raise FitError(
             f"{name} has shape {tuple(shape)}, but must have one dimension: select one column, "
             "or use fit_multiple for several predictors"

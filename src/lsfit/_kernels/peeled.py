@@ -12,7 +12,8 @@ only additions to tiny could lose anything. After k terms |lo| ≤ (k + 1)·u·A
 each step hands tiny two errors of at most u·|lo|, so after the n points and two
 peels |tiny| ≤ (n + 3)²·u²·A, to first order. With n ≤ 1024 and A ≤ 2¹³⁸ that is
 about 2⁵², and integers below 2⁵³ add exactly. So hi + lo + tiny is the exact sum.
-Rounding it loses nothing if it is below 2⁵³, and otherwise leaves under 2⁻⁵¹ of it.
+Rounding it loses nothing if it is below 2⁵³, and otherwise leaves under 2⁻⁵⁰ of it,
+so the third peel is the last.
 
 The built-in `sum` keeps two doubles. Its partial sums are below √n·2⁶⁹ = 2⁷⁴, so
 its second double stays below n·2²¹, and two calls give Σx exactly.
@@ -102,7 +103,7 @@ def _peels(left: Column, right: Column, exponent: int) -> list[float]:
         peels = [left.norm * left.norm]
     else:
         peels = [_sumprod(a, b)]
-    while abs(peels[-1]) >= last:
+    while abs(peels[-1]) >= last and len(peels) < 3:
         a.append(peels[-1])
         b.append(-1.0)
         peels.append(_sumprod(a, b))

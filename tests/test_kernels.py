@@ -1,0 +1,176 @@
+"""Each fast path equals the plain kernel, at the bounds of its proof."""
+
+import math
+import random
+import sys
+from fractions import Fraction
+
+import pytest
+
+import lsfit
+from lsfit._column import BLOCK, FLOATS, Column
+from lsfit._kernels import block_totals, grid, packed, peeled, plain, small
+from lsfit._shape import shape_of
+from reference import KINDS, dot, draw
+
+needs_peeling = pytest.mark.skipif(sys.version_info < (3, 12), reason="math.sumprod is new in 3.12")
+
+
+def matches_plain(columns, weights=None, degree=1):
+    shape = shape_of(degree, None) if len(columns) == 2 else shape_of(1, len(columns) - 1)
+
+    def fast(values):
+        return values and Column(list(values), 1 if type(values[0]) is int else FLOATS)
+
+    def exact(values):
+        return values and Column.from_ratios([v.as_integer_ratio() for v in values], "")
+
+    ours = block_totals(shape, fast(weights), list(map(fast, columns)))
+    return ours == plain.totals(shape, exact(weights), list(map(exact, columns)))
+
+
+def full(rng, exponent):
+    """A float in [2^exponent, 2^(exponent + 1)) whose last bit is set."""
+    return math.ldexp(rng.getrandbits(52) | 2**52 | 1, exponent - 52)
+
+
+def two_levels(rng, top, drop):
+    """Large values, among a few that are `drop` binades lower and so set the grid."""
+    signs = rng.choice([[1], [1, -1]])
+    return [rng.choice(signs) * full(rng, top - drop * (rng.random() < 0.1)) for _ in range(BLOCK)]
+
+
+def float_blocks(tops, drops):
+    rng = random.Random(1)
+    for top in tops:
+        for drop in drops:
+            yield [two_levels(rng, top, drop), two_levels(rng, top, drop)]
+
+
+def int_blocks(sizes):
+    rng = random.Random(2)
+    for bits in sizes:
+        for sign in (1, -1):
+            x, y = ([2**bits - 1 - rng.getrandbits(bits // 2) for _ in range(BLOCK)] for _ in "xy")
+            yield [x, [sign * v for v in y]]
+            yield [x, two_levels(rng, 0, 3)]
+            yield [two_levels(rng, 70, 10), y]
+            yield [x, y[::-1], [-v for v in x], y]
+
+
+BLOCKS = {
+    "depth": lambda: float_blocks(
+        [0, 7, -300, 300], [*range(8, 15), 20, 26, 30, 33, 34, 35, 36, 60, 300]
+    ),
+    "tiny": lambda: float_blocks(
+        [-1060, -1022, -906, -904, -600, -500, -480, -474, -473, -472, -460], [0, 11]
+    ),
+    "huge": lambda: float_blocks([53, 69, 490, 494, 495, 505, 510, 990, 1015, 1023], [0, 11]),
+    "ints": lambda: int_blocks([1, 8, *range(16, 26), 31, 45, 46, 47, 48, 53, 56, 64, 1000, 1100]),
+}
+
+
+@pytest.mark.parametrize("name", BLOCKS)
+def test_fast_paths_at_their_bounds(name):
+    assert all(map(matches_plain, BLOCKS[name]()))
+
+
+@pytest.mark.parametrize(
+    ("module", "bound", "loose", "name"),
+    [
+        pytest.param(peeled, "DEPTH", 40, "depth", marks=needs_peeling),
+        pytest.param(peeled, "SMALLEST_NORM", 2.0**-700, "tiny", marks=needs_peeling),
+        pytest.param(peeled, "LARGEST_NORM", 2.0**600, "huge", marks=needs_peeling),
+        pytest.param(peeled, "LARGEST_INT_NORM", 2.0**70, "ints", marks=needs_peeling),
+        (small, "LARGEST_NORM", 2.0**30, "ints"),
+        (packed, "SPARE_BITS", -6, "ints"),
+    ],
+)
+def test_those_blocks_catch_a_loosened_bound(monkeypatch, module, bound, loose, name):
+    monkeypatch.setattr(module, bound, loose)
+    try:
+        caught = not all(map(matches_plain, BLOCKS[name]()))
+    except (OverflowError, ValueError):
+        caught = True
+    assert caught
+
+
+@needs_peeling
+def test_peeling_is_in_use():
+    assert peeled.AVAILABLE
+
+
+@needs_peeling
+@pytest.mark.parametrize("name", BLOCKS)
+def test_the_same_without_peeling(monkeypatch, name):
+    monkeypatch.setattr(peeled, "AVAILABLE", False)
+    assert all(map(matches_plain, BLOCKS[name]()))
+
+
+def test_the_probe_refuses_a_sumprod_of_two_doubles(monkeypatch):
+    monkeypatch.setattr(peeled, "_sumprod", lambda a, b: math.fsum(u * v for u, v in zip(a, b)))
+    assert not peeled._carries_enough_doubles()
+
+
+@pytest.mark.parametrize("seed", range(60))
+def test_random_shapes_and_data(seed):
+    rng = random.Random(seed)
+    n = rng.choice([63, 64, 200, BLOCK])
+    kinds = [
+        "gaussian",
+        "two-decimal",
+        "timestamp",
+        "wide",
+        "sparse",
+        "int",
+        "big int",
+        "subnormal",
+    ]
+    columns = [draw(rng, rng.choice(kinds), n) for _ in range(rng.choice([2, 2, 2, 3, 5, 14]))]
+    weights = [abs(v) for v in draw(rng, rng.choice(kinds), n)] if seed % 3 == 0 else None
+    for column in [*columns, weights]:
+        if column and type(column[0]) is float and rng.random() < 0.4:
+            column[rng.randrange(n)] = rng.choice([0.0, 5e-324, 1e-30, 1e30])
+    assert matches_plain(columns, weights, degree=rng.choice([1, 1, 2, 3, 6]))
+
+
+def test_only_the_tiny_value_is_set_aside():
+    values = [0.0, 1.5] * 400 + [1e-300, 2.25]
+    (body,), (exponent,), (strays,) = grid.split([Column(values, FLOATS)], 17)
+    assert (strays.values, len(body.values), exponent) == ([1e-300], 801, 52)
+
+
+class Lying(float):
+    def __mul__(self, other):
+        return 0.0
+
+    __rmul__ = __add__ = __radd__ = __mul__
+
+
+class Counter(int):
+    pass
+
+
+@pytest.mark.parametrize(
+    "odd", [Lying(0.1), Counter(7), True, 3, 2**53 + 1, 10**400, Fraction(1, 3), "0.1"]
+)
+@pytest.mark.parametrize("kind", ["gaussian", "int"])
+def test_one_value_of_another_type(odd, kind):
+    rng = random.Random(3)
+    x, y = draw(rng, kind, 300), draw(rng, kind, 300)
+    x[150] = y[150] = odd
+    sums = lsfit.fit_line(x, y).sums
+    x, y = list(map(Fraction, x)), list(map(Fraction, y))
+    assert (sums.sum_x, sums.sum_xx, sums.sum_xy) == (sum(x), dot(x, x), dot(x, y))
+
+
+@pytest.mark.parametrize("kind", KINDS)
+def test_the_plain_kernel_is_the_definition(kind):
+    rng = random.Random(kind)
+    x, y = draw(rng, kind, 20), draw(rng, kind, 20)
+    w = [rng.random() for _ in x]
+    sums = lsfit.Sums(3)
+    sums.extend(x, y, w)
+    for i, j in [*[(i, 0) for i in range(7)], *[(i, 1) for i in range(4)], (0, 2)]:
+        terms = [Fraction(c) * Fraction(a) ** i * Fraction(b) ** j for c, a, b in zip(w, x, y)]
+        assert sums.total(i, j) == sum(terms)
