@@ -86,6 +86,7 @@ KINDS = {
     "subnormal": lambda r: r.randint(-(2**40), 2**40) * 5e-324,
     "huge": lambda r: r.uniform(-1, 1) * 1.7e308,
     "sparse": lambda r: r.choice([0.0, -0.0, 0.0, r.gauss(0, 1)]),
+    "whole float": lambda r: float(r.randint(-(10**6), 10**6)),
     "int": lambda r: r.randint(-1000, 1000),
     "big int": lambda r: r.randint(-(10**40), 10**40),
     "text": lambda r: f"{r.uniform(-50, 50):.{r.randint(0, 6)}f}",

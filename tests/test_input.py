@@ -141,13 +141,13 @@ def test_big_ints_beside_a_missing_value(dtype):
 
 def test_the_callers_decimal_context_changes_nothing():
     with decimal.localcontext(
-        prec=2, rounding=decimal.ROUND_UP, traps=dict.fromkeys(decimal.Context().traps, True)
+        decimal.Context(prec=2, rounding=decimal.ROUND_UP, traps=list(decimal.Context().traps))
     ):
         fit = lsfit.fit_line(
             ["1000000.5", "1000001.5", "1000002.5"], ["1.23456", "2.23456", "3.23456"]
         )
         text = str(fit), str(fit.explain()), str(fit.plot([1000001], [1]))
-    assert fit.slope == 1 and text[0] == "y = -0.26544 + (x - 1000000)"
+    assert fit.slope == 1 and text[0] == "y = 0.73456 + (x - 1000000)"
 
 
 def test_columns_are_not_changed():

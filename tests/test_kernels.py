@@ -37,7 +37,7 @@ def full(rng, exponent):
 def two_levels(rng, top, drop):
     """Large values, among a few that are `drop` binades lower and so set the grid."""
     signs = rng.choice([[1], [1, -1]])
-    return [rng.choice(signs) * full(rng, top - drop * (rng.random() < 0.1)) for _ in range(BLOCK)]
+    return [rng.choice(signs) * full(rng, top - drop * (rng.random() < 0.02)) for _ in range(BLOCK)]
 
 
 def float_blocks(tops, drops):
@@ -73,6 +73,18 @@ BLOCKS = {
 @pytest.mark.parametrize("name", BLOCKS)
 def test_fast_paths_at_their_bounds(name):
     assert all(map(matches_plain, BLOCKS[name]()))
+    assert all(matches_plain(columns, degree=2) for columns in BLOCKS[name]())
+
+
+@pytest.mark.parametrize("seed", range(20))
+def test_a_stray_row_that_holds_most_of_another_column(seed):
+    rng = random.Random(seed)
+    x, y = (
+        two_levels(rng, 0, 1),
+        [rng.choice([0.0, 0.0, seed % 2 * full(rng, -9)]) for _ in range(BLOCK)],
+    )
+    x[5], y[5] = full(rng, -80), full(rng, rng.randint(-9, 7))
+    assert matches_plain([x, y]) and matches_plain([y, x])
 
 
 @pytest.mark.parametrize(
@@ -115,7 +127,7 @@ def test_the_probe_refuses_a_sumprod_of_two_doubles(monkeypatch):
 @pytest.mark.parametrize("seed", range(60))
 def test_random_shapes_and_data(seed):
     rng = random.Random(seed)
-    n = rng.choice([63, 64, 200, BLOCK])
+    n = rng.choice([47, 48, 200, BLOCK])
     kinds = [
         "gaussian",
         "two-decimal",
@@ -125,6 +137,7 @@ def test_random_shapes_and_data(seed):
         "int",
         "big int",
         "subnormal",
+        "whole float",
     ]
     columns = [draw(rng, rng.choice(kinds), n) for _ in range(rng.choice([2, 2, 2, 3, 5, 14]))]
     weights = [abs(v) for v in draw(rng, rng.choice(kinds), n)] if seed % 3 == 0 else None
@@ -136,8 +149,8 @@ def test_random_shapes_and_data(seed):
 
 def test_only_the_tiny_value_is_set_aside():
     values = [0.0, 1.5] * 400 + [1e-300, 2.25]
-    (body,), (exponent,), (strays,) = grid.split([Column(values, FLOATS)], 17)
-    assert (strays.values, len(body.values), exponent) == ([1e-300], 801, 52)
+    assert grid.split([Column(values, FLOATS)], 17) == ([52], [[1e-300]])
+    assert values == [0.0, 1.5] * 400 + [2.25]
 
 
 class Lying(float):

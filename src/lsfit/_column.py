@@ -8,6 +8,7 @@ from ._limits import MAX_BITS, denominator_too_large
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
+    from collections.abc import Sequence
     from typing import Any
 
     from ._types import Pair
@@ -22,17 +23,19 @@ class Column:
     The list belongs to the column: it is never the caller's own.
     """
 
-    __slots__ = ("norm", "scale", "values")
+    __slots__ = ("arguments", "norm", "scale", "values")
 
     def __init__(self, values: list[Any], scale: int, norm: float | None = None) -> None:
         self.values = values
         self.scale = scale
+        self.arguments: Sequence[Any] = values  # for calls that would copy a list to a tuple
         if norm is None:
+            self.arguments = tuple(values)
             try:
-                norm = hypot(*values)
+                norm = hypot(*self.arguments)
             except OverflowError:
                 norm = inf
-        # √Σv², or inf if unknown. One quick pass finds nan and infinity, and bounds every sum.
+        # √Σv², or inf if too large. One quick pass finds nan and infinity, and bounds every sum.
         self.norm = norm
 
     @classmethod

@@ -107,16 +107,20 @@ class Model:
         values = self.totals.values
         return Ratio(values[self.shape.index[0][i]], values[0] * self.scales[i])
 
-    def covariance(self, i: int, j: int) -> Ratio:
-        """(N·Σtᵢtⱼ − Σtᵢ·Σtⱼ) / N², for terms i and j. For i = j, the variance."""
-        if i == j == self.shape.y:
-            self.totals.require_yy()
+    def spread(self, i: int, j: int) -> int:
+        """N·Σtᵢtⱼ − Σtᵢ·Σtⱼ, for the scaled terms i and j."""
         values, index = self.totals.values, self.shape.index
-        n = values[0]
-        spread = n * values[index[i][j]] - values[index[0][i]] * values[index[0][j]]
-        if i == j and spread < 0:
-            raise impossible("a negative variance")
-        return Ratio(spread, n * n * self.scales[i] * self.scales[j])
+        spread = values[0] * values[index[i][j]] - values[index[0][i]] * values[index[0][j]]
+        if i == j:
+            if i == self.shape.y:
+                self.totals.require_yy()
+            if spread < 0:
+                raise impossible("a negative variance")
+        return spread
+
+    def variance(self, i: int) -> Ratio:
+        """Σw(t − t̄)² / Σw, for term i."""
+        return Ratio(self.spread(i, i), (self.totals.values[0] * self.scales[i]) ** 2)
 
     @cached_property
     def sse(self) -> Ratio:
@@ -134,7 +138,7 @@ class Model:
     def unexplained(self) -> Ratio:
         """SSE / TSS, where TSS is Σw(y − ȳ)², or Σwy² without an intercept."""
         y = self.shape.y
-        tss = self.covariance(y, y) * self.weight if self.intercept else self.totals.total(y, y)
+        tss = self.variance(y) * self.weight if self.intercept else self.totals.total(y, y)
         return self.sse / tss
 
     @cached_property

@@ -82,7 +82,7 @@ class Ratio:
 UNDEFINED = Ratio(0, 0)
 
 
-def sqrt(square: Ratio, *, sign_of: Ratio | None = None) -> float:
-    """The float nearest to the square root, negated if `sign_of` is negative."""
+def sqrt(square: Ratio, *, sign: int = 1) -> float:
+    """The float nearest to the square root, negated if `sign` is negative."""
     root = float(square.root())
-    return -root if sign_of is not None and sign_of.numerator < 0 else root
+    return -root if sign < 0 else root

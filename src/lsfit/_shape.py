@@ -14,7 +14,7 @@ from __future__ import annotations
 
 from functools import lru_cache
 
-from ._limits import MAX_DIGITS, max_x_digits
+from ._limits import MAX_DIGITS, digits_to_bits, max_x_digits
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -34,6 +34,7 @@ class Shape:
         factors: list[tuple[int, ...]] = [(1,) * power for power in range(self.highest_power + 1)]
         factors += [(variable,) for variable in range(2, self.x_count + 2)]
         self.factors = factors
+        self._higher_powers = tuple(range(2, degree + 1))
         self.y = len(factors) - 1  # the position of y among the terms
 
         self.pairs: list[tuple[int, int]] = []  # total t is Σ w·termᵢ·termⱼ for (i, j) = pairs[t]
@@ -53,12 +54,13 @@ class Shape:
         x_names = ["x"] if predictors is None else [f"x{k + 1}" for k in range(predictors)]
         self.names = ["the weights", *x_names, "y"]
         self.max_digits = [MAX_DIGITS, *[max_x_digits(degree)] * self.x_count, MAX_DIGITS]
+        self.max_bits = list(map(digits_to_bits, self.max_digits))
 
     def terms(self, variables: Sequence[int]) -> list[int]:
         """The value of each term, given the values of w, each x, and y."""
         terms = [*variables]
         terms[0] = 1
-        for power in range(2, self.highest_power + 1):
+        for power in self._higher_powers:
             terms.insert(power, terms[power - 1] * terms[1])
         return terms
 

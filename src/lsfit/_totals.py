@@ -8,9 +8,9 @@ integer over the product of the three scales.
 from __future__ import annotations
 
 from math import gcd, isqrt, lcm
-from operator import add, mul, sub
+from operator import add, floordiv, mul, sub
 
-from ._limits import MAX_BITS, denominator_too_large, digits_to_bits, too_large
+from ._limits import MAX_BITS, denominator_too_large, too_large
 from ._rounding import Ratio
 from .errors import FitError
 
@@ -49,10 +49,10 @@ class Totals:
     def from_ratios(cls, shape: Shape, n: int, ratios: Sequence[Pair], has_yy: bool) -> Totals:
         """Find short scales that make these totals integers."""
         scales = [_still_needed(ratios[0], 1)]
-        for (first, second), digits in zip(shape.moments, shape.max_digits[1:]):
+        for (first, second), max_bits in zip(shape.moments, shape.max_bits[1:]):
             scale = _still_needed(ratios[first], scales[0])
             scale *= _root_if_square(_still_needed(ratios[second], scales[0] * scale**2))
-            scales.append(scale if scale.bit_length() <= digits_to_bits(digits) else 1)
+            scales.append(scale if scale.bit_length() <= max_bits else 1)
 
         # The weight is a factor of every total, so its scale can take up whatever is left.
         rest = 1
@@ -142,20 +142,19 @@ class Totals:
             return others
         scales = list(map(lcm, self.scales, others))
         for k, scale in enumerate(scales):
-            digits = self.shape.max_digits[k]
-            if scale != self.scales[k] and scale.bit_length() > digits_to_bits(digits):
-                raise denominator_too_large(self.shape.names[k], digits)
+            if scale != self.scales[k] and scale.bit_length() > self.shape.max_bits[k]:
+                raise denominator_too_large(self.shape.names[k], self.shape.max_digits[k])
         return scales
 
     def _values_at(self, scales: list[int]) -> list[int]:
         if scales == self.scales:
             return self.values
-        growth = [new // old for new, old in zip(scales, self.scales)]
+        growth = [*map(floordiv, scales, self.scales)]
         return list(map(mul, self.values, self.shape.products(growth)))
 
 
 def check_x_size(shape: Shape, bits: int) -> None:
-    if bits > digits_to_bits(shape.max_digits[1]):
+    if bits > shape.max_bits[1]:
         raise too_large(f"at degree {shape.degree}, x", shape.max_digits[1])
 
 

@@ -45,7 +45,7 @@ def column_source(values: Any, name: str) -> Source:
         return Source(name, places, lambda start: [values[start : start + BLOCK]])
     _check_column(values, name)
     is_array = hasattr(values, "tolist") or hasattr(values, "to_list")  # NumPy, pandas, Polars
-    if is_array and getattr(values, "ndim", 1):
+    if is_array and getattr(values, "ndim", 1) != 0:
         return Source(name, places, lambda start: [_cut(values, start)])
     iterator = _ordered(values, name)
     return Source(name, places, lambda _: [list(islice(iterator, BLOCK))], iterator)

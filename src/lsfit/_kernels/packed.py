@@ -4,8 +4,9 @@ Most of the time of multiplying short integers is overhead. With P = a + b·2ᴷ
 the one product c·P holds both c·a and c·b, and Σc·P holds both sums.
 
 Proof. Sums and products act on P as on a polynomial in 2ᴷ. If every coefficient of
-the result is below 2ᴷ⁻¹ in magnitude, they are its digits in balanced base 2ᴷ, which
-are unique. `_lane_width` makes them so, since Σ|ab| ≤ ‖a‖·‖b‖ (Cauchy and Schwarz).
+the result but the highest is below 2ᴷ⁻¹ in magnitude, they are its digits in balanced
+base 2ᴷ, which are unique.
+`_lane_width` makes them so, since Σ|ab| ≤ ‖a‖·‖b‖ (Cauchy and Schwarz).
 """
 
 from __future__ import annotations
@@ -25,35 +26,63 @@ if TYPE_CHECKING:
 SPARE_BITS = 2  # one for the sign, one for the 2 of 2xy
 
 
-def line_totals(shape: Shape, columns: list[Column], exponents: list[int]) -> Totals | None:
-    """A line's unweighted totals, from P = x + y·2ᴷ and P² = x² + 2xy·2ᴷ + y²·2²ᴷ.
+def curve_totals(shape: Shape, columns: list[Column], exponents: list[int]) -> Totals | None:
+    """The unweighted totals of a line or a quadratic, scaling the floats on the way.
 
-    Gives None if scaling would leave the float range.
+    Gives None for integers alone, where it does not pay, or if scaling would overflow.
     """
-    shifts = [max(exponent, 0) for exponent in exponents]
-    bits = max(_norm_bits(column) + shift for column, shift in zip(columns, shifts))
-    if max(bits, *shifts) > 1000:
-        return None
     x, y = columns
-    x_factor, y_factor = (
-        ldexp(1.0, shift) if column.scale == FLOATS else 1 for column, shift in zip(columns, shifts)
-    )
-    width = _lane_width(bits)
+    shifts = [max(exponent, 0) for exponent in exponents]
+    x_bits, y_bits = [_norm_bits(column) + shift for column, shift in zip(columns, shifts)]
+    if FLOATS not in (x.scale, y.scale) or max(x_bits, y_bits, *shifts) > 1000:
+        return None
+    factors = [ldexp(1.0, shift) if c.scale == FLOATS else 1 for c, shift in zip(columns, shifts)]
+    if shape.highest_power == 1:
+        values = _line(x.values, y.values, factors, _lane_width(x_bits, max(x_bits, y_bits)))
+    else:
+        values = _quadratic(
+            x.values, y.values, factors, _lane_width(x_bits, max(2 * x_bits, y_bits))
+        )
+    n = len(x.values)
+    scales = [column.scale or 1 << shift for column, shift in zip(columns, shifts)]
+    return Totals(shape, n, [1, *scales], [n, *values])
+
+
+def _line(xs: list[float], ys: list[float], factors: list[float], width: int) -> list[int]:
+    """With P = x + y·2ᴷ, P² = x² + 2xy·2ᴷ + y²·2²ᴷ."""
+    x_factor, y_factor = factors
     first = second = 0
-    for a, b in zip(x.values, y.values):
-        packed = (a * x_factor).__trunc__() + ((b * y_factor).__trunc__() << width)
+    for x, y in zip(xs, ys):
+        packed = (x * x_factor).__trunc__() + ((y * y_factor).__trunc__() << width)
         first += packed
         second += packed * packed
     xx, twice_xy, yy = _lanes(second, width, 3)
-    n = len(x.values)
-    scales = [column.scale or 1 << shift for column, shift in zip(columns, shifts)]
-    return Totals(shape, n, [1, *scales], [n, *_lanes(first, width, 2), xx, twice_xy // 2, yy])
+    return [*_lanes(first, width, 2), xx, twice_xy // 2, yy]
+
+
+def _quadratic(xs: list[float], ys: list[float], factors: list[float], width: int) -> list[int]:
+    """With P = x + x²·2ᴷ, P² = x² + 2x³·2ᴷ + x⁴·2²ᴷ and y·P = xy + x²y·2ᴷ."""
+    x_factor, y_factor = factors
+    first = second = with_y = sum_y = sum_yy = 0
+    for x_value, y_value in zip(xs, ys):
+        x = (x_value * x_factor).__trunc__()
+        y = (y_value * y_factor).__trunc__()
+        packed = x * ((x << width) + 1)
+        first += packed
+        second += packed * packed
+        with_y += y * packed
+        sum_y += y
+        sum_yy += y * y
+    _, twice_xxx, xxxx = _lanes(second, width, 3)
+    xy, xxy = _lanes(with_y, width, 2)
+    return [*_lanes(first, width, 2), sum_y, twice_xxx // 2, xy, xxxx, xxy, sum_yy]
 
 
 def row_totals(shape: Shape, weights: Column | None, columns: list[Column]) -> Totals:
     """The totals of several predictors: each column times its row, packed up to that column."""
     n = len(columns[0].values)
-    width = _lane_width(max(map(_norm_bits, columns))) + (weights.bits() if weights else 0)
+    bits = max(map(_norm_bits, columns))
+    width = _lane_width(bits, bits) + (weights.bits() if weights else 0)
     values = [0] * len(shape.pairs)
     values[0] = sum(weights.values) if weights else n
     rows = [1] * n
@@ -70,17 +99,18 @@ def _norm_bits(column: Column) -> int:
     return column.bits() + (0 if column.norm < inf else len(column.values).bit_length())
 
 
-def _lane_width(norm_bits: int) -> int:
+def _lane_width(left_bits: int, right_bits: int) -> int:
+    """The width that holds Σab, for columns whose norms have these many bits."""
     # A plain sum is a product with a column of ones, whose norm is at most √1024 = 2⁵.
-    return 2 * max(norm_bits, 6) + SPARE_BITS
+    return max(left_bits, 6) + max(right_bits, 6) + SPARE_BITS
 
 
 def _lanes(packed: int, width: int, count: int) -> list[int]:
-    """The digits in balanced base 2^width, lowest first."""
+    """The digits in balanced base 2^width, lowest first. The last takes all that is left."""
     half, mask = 1 << width - 1, (1 << width) - 1
     lanes = []
-    for _ in range(count):
+    for _ in range(count - 1):
         packed += half
         lanes.append((packed & mask) - half)
         packed >>= width
-    return lanes
+    return [*lanes, packed]

@@ -69,43 +69,50 @@ def applies(columns: list[Column]) -> bool:
     )
 
 
-def totals(shape: Shape, columns: list[Column], exponents: list[int]) -> Totals:
-    """The unweighted totals of first powers, where each value·2^exponent is an integer."""
+def totals(
+    shape: Shape, columns: list[Column], exponents: list[int], strays: list[list[float]]
+) -> Totals:
+    """The unweighted totals of first powers, of columns that `grid.split` took `strays` from."""
     n = len(columns[0].values)
-    shifts = [max(exponent, 0) for exponent in exponents]  # a scale cannot be below 1
-    values = [n, *map(_sum, columns, shifts)]
+    shifts = [e if e > 0 else 0 for e in exponents]  # a scale cannot be below 1
+    scales = [1]
+    values = [n]
+    for column, shift in zip(columns, shifts):
+        scales.append(column.scale or 1 << shift)
+        total = sum(column.values)
+        if column.scale == FLOATS:
+            total = int(ldexp(total, shift)) + int(ldexp(sum(column.values, -total), shift))
+        values.append(total)
+
     for i, j in shape.pairs[len(values) :]:
-        left, right = columns[i - 1], columns[j - 1]
-        if left.scale != FLOATS and right.scale != FLOATS:
-            values.append(dot(left.values, right.values))
+        i, j = i - 1, j - 1
+        a, b = columns[i].values, columns[j].values
+        if columns[i].scale != FLOATS and columns[j].scale != FLOATS:
+            values.append(dot(a, b))
+            continue
+        if i == j:
+            # The norm saves the first call. Its square is 2¹⁰⁴ units or more, so it is on
+            # the grid, and so is any float that a subtraction from it gives.
+            first = columns[i].norm ** 2
+            if strays:
+                first -= math.fsum([row[i] * row[i] for row in strays])
+            b = a.copy()
         else:
-            peels = _peels(left, right, exponents[i - 1] + exponents[j - 1])
-            values.append(sum([int(ldexp(p, shifts[i - 1] + shifts[j - 1])) for p in peels]))
-    scales = [column.scale or 1 << shift for column, shift in zip(columns, shifts)]
-    return Totals(shape, n, [1, *scales], values)
+            first = _sumprod(a, b)
+        values.append(_peel(a, b, first, exponents[i] + exponents[j], shifts[i] + shifts[j]))
+    return Totals(shape, n, scales, values)
 
 
-def _sum(column: Column, shift: int) -> int:
-    first = sum(column.values)
-    if column.scale != FLOATS:
-        return int(first)
-    return int(ldexp(first, shift)) + int(ldexp(sum(column.values, -first), shift))
-
-
-def _peels(left: Column, right: Column, exponent: int) -> list[float]:
-    """Floats that add up to exactly Σ left·right, which is a multiple of 2^-exponent."""
-    a, b = left.values, right.values
+def _peel(a: list[float], b: list[float], first: float, exponent: int, shift: int) -> int:
+    """Σab·2^shift, from a first peel. The grid unit of a product is 2^-exponent."""
     n = len(a)
-    last = ldexp(1.0, 52 - exponent)
-    if left is right:
-        # The squared norm saves the first call. It is 0 or at least 2¹⁰⁴ units, so on the grid.
-        b = b.copy()
-        peels = [left.norm * left.norm]
-    else:
-        peels = [_sumprod(a, b)]
-    while abs(peels[-1]) >= last and len(peels) < 3:
-        a.append(peels[-1])
+    a.append(first)
+    b.append(-1.0)
+    second = _sumprod(a, b)
+    total = int(ldexp(first, shift)) + int(ldexp(second, shift))
+    if abs(second) >= ldexp(1.0, 52 - exponent):
+        a.append(second)
         b.append(-1.0)
-        peels.append(_sumprod(a, b))
+        total += int(ldexp(_sumprod(a, b), shift))
     del a[n:], b[n:]
-    return peels
+    return total

@@ -1,8 +1,8 @@
 """Sums of products of small integers, read off their norms.
 
-`math.hypot` and `math.dist` err by less than one unit in the last place, so a
-squared norm errs by less than 2⁻⁵⁰ of itself. Below 2⁴⁸ that is under ¼, and
-rounding gives the exact integer. Then 2·Σxy = Σx² + Σy² − Σ(x − y)².
+`math.hypot` and `math.dist` err by less than one unit in the last place, which is
+2⁻²⁸ for a norm below 2²⁵. Its square then errs by under ¼, and ¹⁄₁₆ more as a float,
+so it rounds to the exact integer. And 2·Σxy = Σx² + Σy² − Σ(x − y)².
 """
 
 from __future__ import annotations
@@ -11,25 +11,32 @@ from math import dist
 
 from .._column import FLOATS
 from .._totals import Totals
+from .plain import dot
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from .._column import Column
     from .._shape import Shape
 
-LARGEST_NORM = 2.0**23  # so a distance is below 2²⁴
+LARGEST_NORM = 2.0**25
 
 
 def applies(columns: list[Column]) -> bool:
-    return all(column.scale != FLOATS and column.norm < LARGEST_NORM for column in columns)
+    return columns[-1].scale != FLOATS and all(
+        column.scale != FLOATS and column.norm < LARGEST_NORM for column in columns
+    )
 
 
 def totals(shape: Shape, columns: list[Column]) -> Totals:
     """The unweighted totals of first powers."""
     n = len(columns[0].values)
-    squares = [round(column.norm**2) for column in columns]
+    squares = [round(column.norm * column.norm) for column in columns]
     values = [n, *[sum(column.values) for column in columns]]
     for i, j in shape.pairs[len(values) :]:
-        apart = 0 if i == j else round(dist(columns[i - 1].values, columns[j - 1].values) ** 2)
-        values.append((squares[i - 1] + squares[j - 1] - apart) // 2)
+        a, b = columns[i - 1].arguments, columns[j - 1].arguments
+        apart = 0 if i == j else dist(a, b)
+        if apart < LARGEST_NORM:
+            values.append((squares[i - 1] + squares[j - 1] - round(apart * apart)) // 2)
+        else:
+            values.append(dot(a, b))
     return Totals(shape, n, [1, *[column.scale for column in columns]], values)

@@ -50,7 +50,7 @@ class Reader:
 
     def _is_constant(self, term: int) -> bool:
         try:
-            return not self.model.covariance(term, term).numerator
+            return not self.model.spread(term, term)
         except FitError:
             return False
 

@@ -189,7 +189,7 @@ class Figures:
         (2.3452078799117..., 2.1213203435596...)
         """
         model = self._model
-        return tuple(sqrt(self._t_squared(k), sign_of=model.coefficient(k)) for k in self._indices)
+        return tuple(sqrt(self._t_squared(k), sign=model.numerators[k]) for k in self._indices)
 
     @cached_property
     def p_values(self) -> tuple[float, ...]:

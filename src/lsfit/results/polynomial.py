@@ -39,18 +39,20 @@ class PolynomialFit(Fit):
 
     @cached_property
     def r(self) -> float:
-        """Pearson's r between x and y, at any degree: cov(x, y) / √(var x · var y).
+        """Pearson's r between x and y, at any degree.
+
+        r = (N·Σxy − Σx·Σy) / √((N·Σx² − (Σx)²)·(N·Σy² − (Σy)²))
 
         >>> import lsfit
         >>> lsfit.fit_line([1, 2, 3, 4, 5], [2, 4, 5, 4, 5]).r  # √0.6
         0.77459666924148...
         """
-        covariance, y = self._model.covariance, self._model.shape.y
-        xy = covariance(_X, y)
-        square = xy * xy / (covariance(_X, _X) * covariance(y, y))
+        spread, y = self._model.spread, self._model.shape.y
+        xy = spread(_X, y)
+        square = Ratio(xy * xy, spread(_X, _X) * spread(y, y))
         if square.numerator > square.denominator:
             raise impossible("an r beyond 1")
-        return sqrt(square, sign_of=xy)
+        return sqrt(square, sign=xy)
 
     @cached_property
     def mean_x(self) -> float:
@@ -80,7 +82,7 @@ class PolynomialFit(Fit):
         >>> lsfit.fit_line([1, 2, 3, 4, 5], [2, 4, 5, 4, 5]).pstdev_x  # √2
         1.4142135623730951
         """
-        return sqrt(self._model.covariance(_X, _X))
+        return sqrt(self._model.variance(_X))
 
     @cached_property
     def pstdev_y(self) -> float:
@@ -90,8 +92,7 @@ class PolynomialFit(Fit):
         >>> lsfit.fit_line([1, 2, 3, 4, 5], [2, 4, 5, 4, 5]).pstdev_y  # √1.2
         1.09544511501033...
         """
-        y = self._model.shape.y
-        return sqrt(self._model.covariance(y, y))
+        return sqrt(self._model.variance(self._model.shape.y))
 
 
 class LineFit(PolynomialFit):

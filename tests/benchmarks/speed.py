@@ -1,0 +1,69 @@
+"""Time lsfit in turns with its peers, and print a table of ratios. Arguments select rows."""
+
+import platform
+import sys
+import timeit
+import tracemalloc
+import warnings
+from importlib.metadata import version
+
+from .workloads import FLOORS, OTHERS
+
+
+def best_times(calls):
+    """Each call's least time, over rounds in which they take turns."""
+    once = [timeit.timeit(call, number=1) for call in calls]
+    repeats = [max(1, int(0.01 / seconds)) for seconds in once]
+    rounds = max(2, min(25, int(4 / sum(once))))
+    times = [
+        [timeit.timeit(c, number=k) / k for c, k in zip(calls, repeats)] for _ in range(rounds)
+    ]
+    return [min(column) for column in zip(*times)]
+
+
+def peak_bytes(call):
+    """The most that the call allocates at once, beyond its input."""
+    tracemalloc.start()
+    try:
+        call()
+        return tracemalloc.get_traced_memory()[1]
+    finally:
+        tracemalloc.stop()
+
+
+def duration(seconds):
+    unit, size = next(
+        u for u in [("s", 1), ("ms", 1e-3), ("µs", 1e-6), ("ns", 0)] if seconds >= u[1]
+    )
+    return f"{float(f'{seconds / (size or 1e-9):.3g}'):g} {unit}"
+
+
+def main(words):
+    warnings.simplefilter("ignore")  # the peers warn of poor conditioning
+    peers = ", ".join(f"{p} {version(p)}" for p in ("numpy", "scipy", "statsmodels", "matplotlib"))
+    print(f"Python {platform.python_version()}, {peers}\n")
+    print("| Work | Points | lsfit | Peak MB | Fastest peer | Ratio | Floor |")
+    print("| --- | ---: | ---: | ---: | --- | ---: | ---: |")
+    for work, n, prepare, floor in FLOORS + [(*row, "") for row in OTHERS]:
+        if not all(word in work + " floor" * bool(floor) for word in words):
+            continue
+        ours, peers = prepare(n)
+        our_time, *times = best_times([ours, *peers.values()])
+        peer_time, peer = min(zip(times, peers))
+        ratio = peer_time / our_time
+        memory = "" if work.startswith("script") else f"{peak_bytes(ours) / 1e6:.2f}"
+        short = " (short)" if floor and ratio < floor else ""
+        cells = [
+            work,
+            f"{n:,}",
+            duration(our_time),
+            memory,
+            peer,
+            f"{ratio:.3g}",
+            f"{floor}{short}",
+        ]
+        print("|", " | ".join(cells), "|", flush=True)
+
+
+if __name__ == "__main__":
+    main(sys.argv[1:])

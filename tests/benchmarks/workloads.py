@@ -1,0 +1,268 @@
+"""What is timed: each piece of work, done by lsfit and by its peers on the same input."""
+
+import collections
+import io
+import math
+import random
+import statistics
+import subprocess
+import sys
+from fractions import Fraction
+from functools import partial
+
+import numpy as np
+import pandas as pd
+import scipy.stats
+import statsmodels.api as sm
+from matplotlib.figure import Figure
+from statsmodels.regression.rolling import RollingOLS
+
+import lsfit
+from reference import draw
+
+rng = random.Random()  # new data on every run, so that nothing is tuned to one sample
+
+
+def column(kind, n):
+    if kind == "range":
+        return range(n)
+    if kind == "ints":
+        return [rng.randrange(10**6) for _ in range(n)]
+    if kind == "int timestamp":
+        return [1_800_000_000 + 60 * k for k in range(n)]
+    return draw(rng, kind, n)
+
+
+def line(x, y, **options):
+    fit = lsfit.fit_line(x, y, **options)
+    return fit.slope, fit.intercept, fit.r
+
+
+def statistics_pair(x, y):
+    return statistics.linear_regression(x, y), statistics.correlation(x, y)
+
+
+def numpy_pair(x, y):
+    x, y = np.asarray(x, float), np.asarray(y, float)
+    return np.polyfit(x, y, 1), np.corrcoef(x, y)
+
+
+def fraction_sums(x, y, degree):
+    x, y = list(map(Fraction, x)), list(map(Fraction, y))
+    powers = [sum(v**k for v in x) for k in range(1, 2 * degree + 1)]
+    return (
+        powers,
+        [sum(a**k * b for a, b in zip(x, y)) for k in range(degree + 1)],
+        sum(b * b for b in y),
+    )
+
+
+PAIRS = {"statistics": statistics_pair, "NumPy": numpy_pair}
+
+
+def lines(n, x_kind="gaussian", y_kind=None, *, peers=PAIRS, wrap=None, odd=None):
+    x, y = column(x_kind, n), column(y_kind or x_kind, n)
+    if odd is not None:
+        x[n // 3] = y[n // 2] = odd
+    if wrap:
+        x, y = wrap(x), wrap(y)
+    return partial(line, x, y), {name: partial(peer, x, y) for name, peer in peers.items()}
+
+
+def generated(n):
+    x, y = column("gaussian", n), column("gaussian", n)
+    peers = {
+        name: lambda peer=peer: peer(list(iter(x)), list(iter(y))) for name, peer in PAIRS.items()
+    }
+    return lambda: line(iter(x), iter(y)), peers
+
+
+def omitting(n, missing, count):
+    x, y = column("gaussian", n), column("gaussian", n)
+    for k in rng.sample(range(n), count):
+        y[k] = missing
+
+    def peer():
+        a, b = np.array(x), np.array(y, float)
+        present = ~np.isnan(b)
+        return numpy_pair(a[present], b[present])
+
+    return partial(line, x, y, nan_policy="omit"), {"NumPy": peer}
+
+
+def polynomial(n, degree, kind="gaussian", *, weighted=False, exact_peer=False):
+    x, y = column(kind, n), column("gaussian", n)
+    w = [rng.uniform(0.5, 2) for _ in x] if weighted else None
+    root = w and list(map(math.sqrt, w))
+    peers = {"NumPy": partial(np.polyfit, x, y, degree, w=root)}
+    if exact_peer:
+        peers = {"Fraction": partial(fraction_sums, x, y, degree)}
+    return lambda: lsfit.fit_polynomial(x, y, degree, weights=w).coefficients, peers
+
+
+def multiple(n, predictors, *, wrap=list, errors=False):
+    rows = wrap([column("gaussian", predictors) for _ in range(n)])
+    y = column("gaussian", n)
+
+    def design():
+        return np.column_stack([np.ones(n), rows])
+
+    if errors:
+        return lambda: lsfit.fit_multiple(rows, y).p_values, {
+            "statsmodels": lambda: sm.OLS(y, design()).fit().pvalues
+        }
+    return lambda: lsfit.fit_multiple(rows, y).coefficients, {
+        "NumPy": lambda: np.linalg.lstsq(design(), y)
+    }
+
+
+def line_with_errors(n):
+    x, y = column("gaussian", n), column("gaussian", n)
+
+    def ours():
+        fit = lsfit.fit_line(x, y)
+        return fit.coefficients, fit.r, fit.coefficient_stderr, fit.p_values
+
+    return ours, {"SciPy": partial(scipy.stats.linregress, x, y)}
+
+
+def after_a_fit(n, what, degree=1):
+    x = column("gaussian", n)
+    y = [v + rng.gauss(0, 0.1) for v in x]
+    fit, coefficients = lsfit.fit_polynomial(x, y, degree), np.polyfit(x, y, degree)
+    peer = sm.OLS(y, sm.add_constant(x)).fit()
+
+    def drawn():
+        figure = Figure()
+        above, below = figure.subplots(2)
+        fitted = np.polyval(coefficients, x)
+        above.plot(x, y, ".", [min(x), max(x)], [min(fitted), max(fitted)])
+        below.plot(x, y - fitted, ".")
+        figure.savefig(io.BytesIO(), format="svg")
+
+    def band():
+        return peer.get_prediction([1, 0.5]).conf_int(obs=True)
+
+    return {
+        "call": (partial(fit, 0.5), {"NumPy": partial(np.polyval, coefficients, 0.5)}),
+        "predict": (
+            partial(fit.predict, x),
+            {"NumPy": lambda: np.polyval(coefficients, x).tolist()},
+        ),
+        "residuals": (
+            partial(fit.residuals, x, y),
+            {"NumPy": lambda: (y - np.polyval(coefficients, x)).tolist()},
+        ),
+        "intervals": (fit.coefficient_intervals, {"statsmodels": peer.conf_int}),
+        "band": (partial(fit.prediction_interval, 0.5), {"statsmodels": band}),
+        "x_for": (lambda: fit.x_for(0.5), {"statsmodels, one band": band}),
+        "summary": (
+            lambda: str(lsfit.fit_line(x, y).summary()),
+            {"statsmodels": lambda: str(sm.OLS(y, sm.add_constant(x)).fit().summary())},
+        ),
+        "plot": (lambda: str(fit.plot(x, y)), {"Matplotlib": drawn}),
+    }[what]
+
+
+def adding(n):
+    points = list(zip(column("gaussian", n), column("gaussian", n)))
+
+    def ours():
+        sums = lsfit.Sums()
+        for x, y in points:
+            sums.add(x, y)
+
+    def by_hand(number):
+        sx = sy = sxx = sxy = syy = 0
+        for x, y in points:
+            x, y = number(x), number(y)
+            sx, sy, sxx, sxy, syy = sx + x, sy + y, sxx + x * x, sxy + x * y, syy + y * y
+
+    return ours, {"Fraction": partial(by_hand, Fraction)}
+
+
+def rolling(n, extent, *, params_only=False, outlier=None):
+    x, y = [k + rng.random() for k in range(n)], column("gaussian", n)
+    y[0] = outlier or y[0]
+
+    def ours():
+        window = lsfit.Window(**extent)
+        window.add(-1, 0)
+        slopes = collections.deque(maxlen=1)
+        for point in zip(x, y):
+            window.add(*point)
+            slopes.append(window.fit().slope)
+
+    def peer():
+        return RollingOLS(y, sm.add_constant(x), window=60).fit(params_only=params_only).params
+
+    return ours, {"RollingOLS, params_only" if params_only else "RollingOLS": peer}
+
+
+def script(n):
+    data = f"import random; x = [random.random() for _ in range({n})]; y = x[::-1]; "
+
+    def start(code):
+        return partial(subprocess.run, [sys.executable, "-c", data + code], check=True)
+
+    ours = start("import lsfit; lsfit.fit_polynomial(x, y, 2).coefficients")
+    return ours, {"NumPy": start("import numpy; numpy.polyfit(x, y, 2)")}
+
+
+STATISTICS, NUMPY = {"statistics": statistics_pair}, {"NumPy": numpy_pair}
+FRACTION = {"Fraction": partial(fraction_sums, degree=1)}
+
+# The work, its number of points, how to prepare it, and the least acceptable ratio.
+FLOORS = [
+    ("line, floats", 1000, partial(lines, peers=STATISTICS), 1),
+    ("line, floats", 10**6, partial(lines, peers=STATISTICS), 1.5),
+    ("line, ints", 1000, partial(lines, x_kind="ints", peers=STATISTICS), 3),
+    ("line, floats", 10, partial(lines, peers=NUMPY), 2),
+    ("line, floats", 10**6, partial(lines, peers=FRACTION), 20),
+    ("line with errors and p", 100, line_with_errors, 3),
+    ("degree 2", 10, partial(polynomial, degree=2), 0.7),
+    ("degree 2", 10**4, partial(polynomial, degree=2), 0.15),
+    ("degree 2", 10**4, partial(polynomial, degree=2, exact_peer=True), 20),
+    ("window of 60: add, fit, slope", 10**4, partial(rolling, extent={"size": 60}), 2),
+    ("script: start, import, degree 2", 10**4, script, 2.5),
+]
+
+OTHERS = [
+    *[("line, floats", n, lines) for n in (10, 1000, 10**4, 10**5, 10**6)],
+    *[
+        (f"line, {kind}", 10**5, partial(lines, x_kind=kind))
+        for kind in ("wide", "two-decimal", "timestamp", "ints", "int timestamp")
+    ],
+    ("line, range and floats", 10**5, partial(lines, x_kind="range", y_kind="gaussian")),
+    ("line, floats and ints", 10**5, partial(lines, y_kind="ints")),
+    ("line, decimal text", 10**5, partial(lines, x_kind="text", peers=NUMPY)),
+    ("line, generators", 10**5, generated),
+    ("line, NumPy arrays", 10**5, partial(lines, wrap=np.array, peers=NUMPY)),
+    ("line, Series", 10**5, partial(lines, wrap=pd.Series, peers=NUMPY)),
+    *[(f"line, one {v!r} among floats", 10**4, partial(lines, odd=v)) for v in (0.0, 1, 1e-300)],
+    ("line, omit one None", 10**4, partial(omitting, missing=None, count=1)),
+    ("line, omit 1% nan", 10**5, partial(omitting, missing=math.nan, count=1000)),
+    *[("line, weights", n, partial(polynomial, degree=1, weighted=True)) for n in (10, 10**4)],
+    ("line with errors and p", 10**4, line_with_errors),
+    ("degree 2", 10**6, partial(polynomial, degree=2)),
+    ("degree 2, int timestamp", 10**4, partial(polynomial, degree=2, kind="int timestamp")),
+    ("degree 2, weights", 10**4, partial(polynomial, degree=2, weighted=True)),
+    *[(f"degree {d}", n, partial(polynomial, degree=d)) for d in (5, 10) for n in (100, 10**4)],
+    ("3 predictors", 10, partial(multiple, predictors=3)),
+    *[(f"{p} predictors", 10**4, partial(multiple, predictors=p)) for p in (3, 10, 50)],
+    ("10 predictors, DataFrame", 10**4, partial(multiple, predictors=10, wrap=pd.DataFrame)),
+    ("3 predictors with errors and p", 100, partial(multiple, predictors=3, errors=True)),
+    ("coefficient_intervals", 100, partial(after_a_fit, what="intervals")),
+    ("prediction_interval", 100, partial(after_a_fit, what="band")),
+    ("x_for", 100, partial(after_a_fit, what="x_for")),
+    ("fit(x)", 100, partial(after_a_fit, what="call")),
+    *[("predict", n, partial(after_a_fit, what="predict")) for n in (10, 10**5)],
+    ("predict, degree 10", 10**4, partial(after_a_fit, what="predict", degree=10)),
+    ("residuals", 10**5, partial(after_a_fit, what="residuals")),
+    ("fit and summary", 100, partial(after_a_fit, what="summary")),
+    *[("plot", n, partial(after_a_fit, what="plot")) for n in (100, 10**5)],
+    ("add, point by point", 10**4, adding),
+    ("window of 60", 10**4, partial(rolling, extent={"size": 60}, params_only=True)),
+    ("window of 60, after a 1e-300", 10**4, partial(rolling, extent={"size": 60}, outlier=1e-300)),
+    ("window by span", 10**4, partial(rolling, extent={"span": 60})),
+]
