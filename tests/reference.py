@@ -94,7 +94,8 @@ KINDS = {
     "fraction": lambda r: Fraction(r.randint(-99, 99), r.randint(1, 30)),
     "int or float": lambda r: r.choice([r.randint(-9, 9), r.random(), 2**53 + 1, True]),
 }
-KINDS["mixture"] = lambda r, kinds=tuple(KINDS.values()): r.choice(kinds)(r)
+_PURE = list(KINDS.values())
+KINDS["mixture"] = lambda r: r.choice(_PURE)(r)
 
 
 def draw(rng, kind, n):

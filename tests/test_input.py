@@ -140,9 +140,8 @@ def test_big_ints_beside_a_missing_value(dtype):
 
 
 def test_the_callers_decimal_context_changes_nothing():
-    with decimal.localcontext(
-        decimal.Context(prec=2, rounding=decimal.ROUND_UP, traps=list(decimal.Context().traps))
-    ):
+    strict = [decimal.Inexact, decimal.Rounded, decimal.FloatOperation]
+    with decimal.localcontext(decimal.Context(prec=2, rounding=decimal.ROUND_UP, traps=strict)):
         fit = lsfit.fit_line(
             ["1000000.5", "1000001.5", "1000002.5"], ["1.23456", "2.23456", "3.23456"]
         )

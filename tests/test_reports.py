@@ -38,6 +38,11 @@ def test_summary():
     assert "ndefined" not in text
 
 
+def test_summary_of_a_precise_coefficient_tells_its_ends_apart():
+    text = squeezed(lsfit.fit_line(X, [10**8 + v for v in Y]).summary())
+    assert re.search(r"intercept 100000002.2 .* 99999999.21 100000005.2\n", text)  # ± 2.985
+
+
 def test_summary_says_which_definition():
     text = squeezed(lsfit.fit_line(X, Y, weights=X, fit_intercept=False).summary())
     assert "1 - SSE / sum(w*y^2), uncentred" in text and "sqrt(SSE / sum(w))" in text

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from functools import cached_property
+from itertools import product
 from operator import mul
 
 from ._collinearity import collinear_columns, collinearity_error
@@ -185,9 +186,18 @@ class Model:
 
     def leverage(self, terms: list[int]) -> Ratio:
         """tᵀ(XᵀWX)⁻¹t. Times s², it is the variance of f(x)."""
-        t = [terms[k] * self.scales[k] for k in self.terms]
-        form = sum(left * sum(map(mul, row, t)) for left, row in zip(t, self._adjugate))
-        return Ratio(form * self.totals.scales[0], self.solution.determinant * terms[0] ** 2)
+        form = sum(terms[i] * terms[j] * entry for i, j, entry in self._leverage_form)
+        return Ratio(form, self.solution.determinant * terms[0] ** 2)
+
+    @cached_property
+    def _leverage_form(self) -> list[tuple[int, int, int]]:
+        """The inverse's numerators, with like products such as x·x³ and x²·x² collected."""
+        form: dict[int, tuple[int, int, int]] = {}
+        for i, j in product(self.terms, repeat=2):
+            like = self.shape.index[i][j]
+            *_, so_far = form.get(like, (i, j, 0))
+            form[like] = i, j, so_far + self.inverse(i, j).numerator
+        return list(form.values())
 
     def _require_positive_pivots(self) -> None:
         for k, row in enumerate(self.solution.triangle):

@@ -3,6 +3,7 @@
 import random
 import resource
 import time
+from functools import partial
 
 import lsfit
 from refusals import refusals
@@ -51,9 +52,9 @@ def largest_fits(rng):
             print(f"{name}: refused")
             continue
         seconds = time.perf_counter() - start
-        print(
-            f"{name}: {seconds:.2f} s, then {timed(lambda fit=fit: str(fit.summary())):.2f} s for summary()"
-        )
+        reports = {"summary": fit.summary, "explain": fit.explain, "plot": partial(fit.plot, x, y)}
+        more = ", ".join(f"{report} {timed(call):.1f} s" for report, call in reports.items())
+        print(f"{name}: {seconds:.2f} s; then {more}", flush=True)
 
 
 if __name__ == "__main__":

@@ -1,6 +1,7 @@
 """What is timed: each piece of work, done by lsfit and by its peers on the same input."""
 
 import collections
+import compileall
 import io
 import math
 import random
@@ -204,6 +205,8 @@ def script(n):
 
     def start(code):
         return partial(subprocess.run, [sys.executable, "-c", data + code], check=True)
+
+    compileall.compile_dir(lsfit.__path__[0], quiet=1)  # as pip does for an installed package
 
     ours = start("import lsfit; lsfit.fit_polynomial(x, y, 2).coefficients")
     return ours, {"NumPy": start("import numpy; numpy.polyfit(x, y, 2)")}

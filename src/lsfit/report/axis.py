@@ -10,7 +10,7 @@ from .._column import FLOATS, Column
 from .._rounding import Ratio
 from .notation import decimal_text, to_decimal
 
-_LONGEST_TICK = 10**5  # in steps; beyond this, ticks are counted from an origin
+_LONGEST_TICK = 3000  # in steps; beyond this, ticks are counted from an origin
 
 
 def extent(columns: Iterable[Column]) -> tuple[Fraction, Fraction]:

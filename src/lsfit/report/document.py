@@ -57,7 +57,9 @@ class Document:
                 tagged.append(f'<{tag} style="{style}">{escape(cell.typeset)}</{tag}>')
             lines.append("  ".join(padded).rstrip())
             html.append(f"<tr>{''.join(tagged)}</tr>")
-        self._blocks.append(Text("\n".join(lines), f"<table>{''.join(html)}</table>"))
+        self._blocks.append(
+            Text("\n".join(lines), f'<table style="margin:.8em 0">{"".join(html)}</table>')
+        )
 
     def __repr__(self) -> str:
         return printable("\n\n".join(block.plain for block in self._blocks))

@@ -16,6 +16,7 @@ class Equation:
 
     def __init__(self, model: Model, spec: str = "") -> None:
         origins, coefficients = readable_coefficients(model, rounded=not spec)
+        self.has_origin = any(origins)
         bases = [_base(name, origin) for name, origin in zip(model.names, origins)]
         if model.shape.predictors:
             factors = [(bases[0], 0), *[(base, 1) for base in bases]]

@@ -56,7 +56,16 @@ def context(digits: int) -> decimal.Context:
 
 
 def to_decimal(value: Ratio | Fraction, digits: int) -> Decimal:
-    return context(digits).divide(value.numerator, value.denominator)
+    """The value, correctly rounded. Dividing first spares converting two long integers."""
+    top, bottom = abs(value.numerator), value.denominator
+    places = digits + 3 + (bottom.bit_length() - top.bit_length()) * 30103 // 100_000
+    quotient, rest = divmod(top * 10 ** max(places, 0), bottom * 10 ** max(-places, 0))
+    longer = 10 * quotient + (rest > 0)  # the last digit tells a near tie from a tie
+    return context(digits).scaleb(-longer if value.numerator < 0 else longer, -places - 1)
+
+
+def _equals(value: Ratio, short: Decimal | Fraction) -> bool:
+    return not (value - Ratio(*short.as_integer_ratio())).numerator
 
 
 def decimal_text(value: Decimal, plain_digits: int = 16) -> str:
@@ -69,22 +78,15 @@ def decimal_text(value: Decimal, plain_digits: int = 16) -> str:
 
 def short_fraction(value: Ratio) -> str | None:
     """Such as 19/15, if the value is not whole and that is easy to read."""
-    if not value.denominator:
-        return None
     candidate = Fraction(to_decimal(value, 20)).limit_denominator(9999)
-    is_exact = not (value - Ratio(*candidate.as_integer_ratio())).numerator
     is_short = candidate.denominator > 1 and abs(candidate.numerator) < 100_000
-    return str(candidate) if is_exact and is_short else None
+    return str(candidate) if is_short and _equals(value, candidate) else None
 
 
 def number(value: Ratio) -> str:
     """A number for working by hand: exact if that is short, and otherwise to ten digits."""
-    if not value.denominator:
-        return "undefined"
-    exact = context(20)
-    digits = exact.divide(value.numerator, value.denominator)
-    if not exact.flags[decimal.Inexact]:
-        text = decimal_text(digits, 20)
-        if "." not in text or len(text) <= 14:
-            return text.replace("-", "−")
-    return (short_fraction(value) or decimal_text(to_decimal(value, 10), 10)).replace("-", "−")
+    digits = to_decimal(value, 20)
+    text = decimal_text(digits, 20)
+    if not _equals(value, digits) or ("." in text and len(text) > 14):
+        text = short_fraction(value) or decimal_text(to_decimal(value, 10), 10)
+    return text.replace("-", "−")

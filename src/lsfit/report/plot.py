@@ -39,7 +39,7 @@ def plot(model: Model, x: Source, y: object, x_label: object, y_label: object) -
 
     equation = Equation(model)
     heading = _wrapped(equation.typeset_parts())
-    top = 16 + _LINE_HEIGHT * (len(heading) + 1)
+    top = 24 + _LINE_HEIGHT * (len(heading) + 1)
     middle = top + _MAIN_HEIGHT
     bottom = middle + _GAP + _RESIDUAL_HEIGHT
     y_axis = Axis(*_with_room_for(curve, *extent(up)), middle, top, 8)
@@ -98,7 +98,7 @@ def _curve(model: Model, low: Fraction, high: Fraction) -> Curve:
     for k in range(_SAMPLES + 1):
         x = low + (high - low) * k / _SAMPLES
         terms = model.terms_at(Column([x.numerator], x.denominator))
-        centre = model.fitted(terms).fraction()
+        centre = Fraction(to_decimal(model.fitted(terms), 120))  # the exact one can be very long
         heights = [centre]
         if reach.denominator:
             half = Fraction(to_decimal((reach * model.leverage(terms)).root(), 8))

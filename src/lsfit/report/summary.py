@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Callable
-from math import isnan
+from math import inf, isnan, log10
 from typing import Any
 
 from .._input.options import read_level
@@ -25,14 +25,14 @@ class Reader:
         self.errors: dict[str, None] = {}
         self.saw_nan = False
 
-    def __call__(self, figure: Callable[..., float], *arguments: object) -> str:
+    def __call__(self, figure: Callable[..., float], *arguments: object, digits: int = 6) -> str:
         try:
             value = figure(*arguments)
         except FitError as error:
             self.errors[str(error)] = None
             return UNDEFINED
         self.saw_nan |= isnan(value)
-        return UNDEFINED if isnan(value) else f"{value:.6g}"
+        return UNDEFINED if isnan(value) else f"{value:.{digits}g}"
 
     def reasons(self) -> list[Text]:
         reasons = list(self.errors)
@@ -59,7 +59,10 @@ def summary(model: Model, fit: Any, level: object) -> Document:
     """The report on `fit`, whose figures it reads by name."""
     read = Reader(model)
     document = Document()
-    document.lines(Equation(model).text())
+    equation = Equation(model)
+    document.lines(equation.text())
+    if equation.has_origin:
+        document.lines("The equation is written about a round origin, and the table about zero.")
     document.table(_coefficient_table(model, fit, level, read))
     counts = [["N", "points", str(fit.n)], ["df", "N − coefficients", str(fit.df_resid)]]
     measures = [[label, meaning, read(getattr, fit, name)] for label, meaning, name in _rows(model)]
@@ -88,9 +91,14 @@ def _coefficient_table(model: Model, fit: Any, level: object, read: Reader) -> l
         ["term", "coefficient", "std. error", "t", "p", f"{percent} low", f"{percent} high"]
     ]
     for k in model.terms:
-        columns = ("coefficients", "coefficient_stderr", "t_values", "p_values")
-        ends = [read(float, end) for end in intervals[k]] if intervals else [UNDEFINED] * 2
-        rows.append([names[k], *[read(entry, name, k) for name in columns], *ends])
+        # A precise coefficient needs more digits, or its interval would look like one number.
+        t = abs(fit.t_values[k]) if intervals else 0
+        digits = min(int(log10(t)) + 3, 15) if 1e4 < t < inf else 6
+        tests = [read(entry, name, k) for name in ("coefficient_stderr", "t_values", "p_values")]
+        ends = (
+            [read(float, e, digits=digits) for e in intervals[k]] if intervals else [UNDEFINED] * 2
+        )
+        rows.append([names[k], read(entry, "coefficients", k, digits=digits), *tests, *ends])
     return rows
 
 

@@ -1,0 +1,107 @@
+"""The package as a whole: what it imports, documents and installs."""
+
+import ast
+import graphlib
+import importlib.util
+import inspect
+import os
+import shutil
+import subprocess
+import sys
+from functools import cached_property
+from pathlib import Path
+
+import pytest
+
+import lsfit
+
+ROOT = Path(__file__).parents[1]
+
+
+def imports():
+    """Each module, with the modules that it imports anywhere."""
+    paths = {
+        ".".join(path.relative_to(ROOT / "src").with_suffix("").parts).removesuffix(
+            ".__init__"
+        ): path
+        for path in (ROOT / "src").rglob("*.py")
+    }
+    graph = {name: set() for name in paths}
+    for name, path in paths.items():
+        package = name if path.stem == "__init__" else name.rpartition(".")[0]
+        for node in ast.walk(ast.parse(path.read_text(encoding="utf-8"))):
+            if isinstance(node, ast.Import):
+                graph[name] |= {alias.name for alias in node.names}
+            elif isinstance(node, ast.ImportFrom):
+                base = importlib.util.resolve_name("." * node.level + (node.module or ""), package)
+                targets = [f"{base}.{alias.name}" for alias in node.names]
+                graph[name] |= {target if target in paths else base for target in targets}
+    return graph
+
+
+def test_imports_run_one_way_and_stay_in_the_standard_library():
+    modules = graphlib.TopologicalSorter(imports()).static_order()  # raises on a cycle
+    assert {name.partition(".")[0] for name in modules} - sys.stdlib_module_names == {"lsfit"}
+
+
+def test_a_fit_loads_no_slow_module():
+    code = "import sys, lsfit; lsfit.fit_line([1, 2.5], [1, 2]).p_values; print(*sys.modules)"
+    loaded = subprocess.check_output(
+        [sys.executable, "-S", "-c", code], cwd=ROOT / "src", text=True
+    ).split()
+    assert not {"typing", "fractions", "decimal", "re", "json", "lsfit.report"} & set(loaded)
+
+
+def test_every_public_name_has_a_doctest_and_is_in_the_reference():
+    reference = (ROOT / "docs" / "reference.md").read_text(encoding="utf-8")
+    public = [(name, getattr(lsfit, name)) for name in lsfit.__all__]
+    for owner in (lsfit.LineFit, lsfit.Sums, lsfit.Window):
+        public += [
+            (name, member)
+            for name, member in inspect.getmembers(owner)
+            if name[0] != "_"
+            and (callable(member) or isinstance(member, (property, cached_property)))
+        ]
+    assert len(public) > 60
+    assert [
+        name for name, member in public if ">>>" not in member.__doc__ or name not in reference
+    ] == []
+
+
+@pytest.mark.parametrize("source", ["wheel", "git"])
+def test_installed_outside_the_checkout(tmp_path, source):
+    def run(*command):
+        environment = {
+            k: v for k, v in os.environ.items() if not k.startswith(("PYTHONPATH", "GIT_"))
+        }
+        return subprocess.check_output(command, cwd=tmp_path, env=environment, text=True)
+
+    pip = [sys.executable, "-m", "pip", "--quiet"]
+    if not importlib.util.find_spec("pip") or (source == "git" and not shutil.which("git")):
+        pytest.skip("installing needs pip, and git for a git URL")
+    project = tmp_path / "project"
+    shutil.copytree(ROOT / "src", project / "src")
+    for name in ("pyproject.toml", "README.md"):
+        shutil.copy(ROOT / name, project)
+    if source == "wheel":
+        run(*pip, "wheel", "--wheel-dir", "dist", project)
+        (target,) = tmp_path.glob("dist/lsfit-*-py3-none-any.whl")
+    else:
+        git = [
+            "git",
+            "-C",
+            project,
+            "-c",
+            "user.name=test",
+            "-c",
+            "user.email=test@example.invalid",
+        ]
+        for step in (["init", "-q"], ["add", "."], ["commit", "--no-gpg-sign", "-qm", "Test"]):
+            run(*git, *step)
+        target = f"git+{project.as_uri()}"
+    run(*pip, "install", "--target", "site", target)
+    code = (
+        "import sys; sys.path.append('site'); import lsfit; print(lsfit.fit_line([0, 1], [1, 3]))"
+    )
+    assert run(sys.executable, "-S", "-c", code) == "y = 1 + 2*x\n"
+    assert (tmp_path / "site/lsfit/py.typed").exists()
