@@ -40,7 +40,7 @@ def test_summary():
 
 def test_summary_of_a_precise_coefficient_tells_its_ends_apart():
     text = squeezed(lsfit.fit_line(X, [10**8 + v for v in Y]).summary())
-    assert re.search(r"intercept 100000002.2 .* 99999999.21 100000005.2\n", text)  # ± 2.985
+    assert re.search(r"intercept 100000002.2 .* 99999999.215 100000005.19\n", text)  # ± 2.9854
 
 
 def test_summary_says_which_definition():
