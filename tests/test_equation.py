@@ -1,6 +1,7 @@
 """The printed equation is safe to copy."""
 
 import random
+import re
 from fractions import Fraction
 
 import pytest
@@ -66,12 +67,25 @@ def test_filip():
         ([0, 1], [1800000060, 1800000060], 1, "1800000060"),
         ([0, 1, 2], [1, 2, 4], 0, "2.33333"),
         ([0, 1], [10**15, 10**15 + 1], 1, "1000000000000000 + x"),
-        ([0, 1e-200], [0, 1e200], 1, "1e400*x"),
+        (
+            [0, 1e-200],
+            [0, 1e200],
+            1,
+            "1e400*x  # too fine for floats: evaluate it exactly, or call the fit",
+        ),
         ([0, 1], [1e-9, 1], 1, "1e-9 + x"),
     ],
 )
 def test_the_text(x, y, degree, equation):
     assert str(lsfit.fit_polynomial(x, y, degree)) == f"y = {equation}"
+
+
+def test_a_curve_too_steep_for_floats_says_so_and_is_right_in_fractions():
+    x = [10**k for k in range(8)]
+    formula, _, comment = str(lsfit.fit_polynomial(x, range(8), 7))[4:].partition("#")
+    exact = re.sub(r"\d+\.\d+(e-?\d+)?", r'Fraction("\g<0>")', formula)
+    values = [eval(exact, {"x": v, "Fraction": Fraction}) for v in x]
+    assert values == pytest.approx(range(8), abs=7e-5) and "too fine for floats" in comment
 
 
 def test_a_format_sets_the_digits():

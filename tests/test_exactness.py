@@ -108,6 +108,30 @@ def test_order_and_chunking_do_not_matter(kind):
     assert lsfit.fit_sums(sums).coefficients == whole.coefficients
 
 
+def test_one_tiny_x_among_the_predictions():
+    x, y = draw(random.Random(1), "gaussian", 9), range(9)
+    new = [*x, 1e-300, *x, "1e-999", *x]
+    true = Reference(powers(x, 4), y).coefficients
+    assert lsfit.fit_polynomial(x, y, 4).predict(new) == [
+        float(dot(true, t)) for t in powers(new, 4)
+    ]
+
+
+def test_intervals_do_not_depend_on_how_the_sums_were_built():
+    x, y = ["1", "2", "3", "4"], ["5.40", "6.80", "6.00", "1.00"]
+    sums = lsfit.Sums()
+    for point in zip(x, y):
+        sums.add(*point)
+    assert lsfit.fit_sums(sums).mean_interval(2) == lsfit.fit_line(x, y).mean_interval(2)
+    rng = random.Random(1)
+    for _ in range(300):
+        top, bottom, common = (rng.getrandbits(rng.randint(1, 200)) + 1 for _ in range(3))
+        assert (
+            Ratio(top * common, bottom * common).root().fraction()
+            == Ratio(top, bottom).root().fraction()
+        )
+
+
 def test_the_closed_form_equals_elimination():
     rng = random.Random(2)
     for _ in range(200):

@@ -14,6 +14,7 @@ import numpy as np
 import pandas as pd
 import polars as pl
 import pytest
+import scipy.sparse
 
 import lsfit
 from lsfit import FitError, Sums
@@ -106,6 +107,9 @@ def test_a_frame_keeps_its_big_ints_and_its_labels(frame):
             fit.predict(wrong)
     with pytest.raises(FitError, match="in that order"):
         fit(pd.Series({"load": 1, "t": 2}))
+    for rows in (list, iter):
+        with pytest.raises(FitError, match="in that order"):
+            fit.predict(rows([pd.Series({"load": 1, "t": 2})]))
     assert fit(pd.Series({"t": 2, "load": 1})) == fit(pd.Series([2, 1])) == fit([2, 1])
     with pytest.raises(FitError, match="would mislabel"):
         lsfit.fit_multiple(frame(columns), Y[:5], names=["load", "t"])
@@ -325,6 +329,7 @@ def test_empty_input(empty):
         (lambda: lsfit.fit_line(X, Y, fit_intercept="no"), TypeError, "True or False"),
         (lambda: lsfit.fit_polynomial(X, Y, 2.0), TypeError, "degree is 2.0"),
         (lambda: lsfit.fit_polynomial(X, Y, -1), FitError, "degree is -1"),
+        (lambda: lsfit.fit_multiple(scipy.sparse.csr_array(ROWS), Y), TypeError, "toarray"),
         (lambda: lsfit.fit_sums(X), TypeError, "pass a lsfit.Sums"),
         (lambda: lsfit.solve([[1, 2]], [1, 2]), FitError, "not square"),
         (lambda: lsfit.solve([[1, 2], [3, 4]], [1]), FitError, "one per value of rhs"),

@@ -31,7 +31,7 @@ def test_numbers_of_the_stated_size():
     big = 10**10_000 - 1
     fit = lsfit.fit_line([0, big, 2], ["1e-9999", Fraction(1, 10**9999), "1e-9999"])
     assert fit.exact_coefficients == (Fraction(1, 10**9999), 0)
-    assert str(fit) == "y = 1e-9999"
+    assert str(fit).startswith("y = 1e-9999  # too fine")
 
 
 def test_degree_50():

@@ -65,6 +65,12 @@ def test_a_fit_pickles(protocol):
     assert (type(fit), fit.coefficients, fit.sums) == (lsfit.LineFit, (2.2, 0.6), sums)
 
 
+def test_loading_does_not_lengthen_the_sums_of_symmetric_data():
+    x = [F(sign * v, 3**40) for v in [1, 1, 1, *range(3, 63, 3)] for sign in (1, -1)]
+    sums = lsfit.fit_polynomial(x, range(46), 4).sums
+    assert Sums.from_json(sums.to_json())._totals.scales == [1, 3**40, 1]
+
+
 def test_the_documented_format():
     state = {"format": "lsfit.Sums", "version": 1, "degree": 1, "predictors": None, "n": 2}
     sums = Sums()

@@ -127,7 +127,7 @@ def test_other_operands(call):
         ([(0, 0), (2, 0)], (1, 0), {}),  # one point with a variance
         ([(k, k * k) for k in range(9)], (4, 17), {"degree": 2}),
         ([((k, k * k), k) for k in range(9)], ((4, 16), 5), {"predictors": 2}),
-        ([(math.sin(k), k) for k in range(60)], (0.5, 1e6), {"degree": 25}),
+        ([(math.sin(k), math.sin(k)) for k in range(60)], (0.5, 0.6), {"degree": 17}),
     ],
 )
 def test_an_impossible_state_is_refused_and_changes_nothing(points, removed, shape):
@@ -139,11 +139,12 @@ def test_an_impossible_state_is_refused_and_changes_nothing(points, removed, sha
     assert sums == sums_of(points, **shape)
 
 
-def test_removal_from_a_large_model():
+def test_removal_from_sums_too_large_to_solve():
     points = [(math.sin(k), k) for k in range(60)]
-    assert sums_of(points, degree=25) - sums_of(points[:9], degree=25) == sums_of(
-        points[9:], degree=25
-    )
+    sums = sums_of(points, degree=50) - sums_of(points[:9], degree=50)
+    assert sums == sums_of(points[9:], degree=50)
+    with pytest.raises(FitError, match="no data could give"):
+        sums.remove(0.5, 1e6)
 
 
 def interrupted():

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from math import frexp, hypot, inf, lcm, ldexp
+from math import frexp, gcd, hypot, inf, lcm, ldexp
 
 from ._limits import MAX_BITS, denominator_too_large
 
@@ -51,8 +51,13 @@ class Column:
         """The number that one of the values stands for."""
         return value.as_integer_ratio() if self.scale == FLOATS else (value, self.scale)
 
-    def take(self, rows: list[int]) -> Column:
+    def take(self, rows: Sequence[int]) -> Column:
         return Column([self.values[row] for row in rows], self.scale)
+
+    def reduced(self) -> Column:
+        """The same integers over the smallest scale."""
+        common = gcd(self.scale, *self.values)
+        return Column([value // common for value in self.values], self.scale // common)
 
     def without(self, ascending_rows: list[int]) -> Column:
         values = self.values.copy()

@@ -13,8 +13,9 @@ if TYPE_CHECKING:
     from ._input.containers import Source
     from ._model import Model
 
-LONG_BITS = 1500  # with longer coefficients, it pays to try short ones first
-GUARD_BITS = 100  # how far below the size of y the short coefficients' error is kept
+_WIDE_BITS = 400
+_LONG_BITS = 1500  # with longer coefficients, it pays to try short ones first
+_GUARD_BITS = 100  # how far below the size of y the short coefficients' error is kept
 
 
 def evaluate(model: Model, sources: list[Source]) -> list[float]:
@@ -31,6 +32,14 @@ def evaluate(model: Model, sources: list[Source]) -> list[float]:
 
 def evaluate_block(model: Model, columns: list[Column]) -> list[float]:
     """The same for one block of integers."""
+    n = len(columns[0].values)
+    if model.degree > 2 and n > 1 and columns[0].bits() > _WIDE_BITS:
+        # One tiny x makes all the others long, and their powers far longer. Close in on it.
+        halves = [
+            [c.take(rows).reduced() for c in columns] for rows in (range(n // 2), range(n // 2, n))
+        ]
+        return evaluate_block(model, halves[0]) + evaluate_block(model, halves[1])
+
     # Write the result as Σ multiplierₖ·termₖ / denominator, all in integers.
     numerators = model.numerators
     terms = [(columns[0], power) for power in range(model.degree + 1)]
@@ -45,7 +54,7 @@ def evaluate_block(model: Model, columns: list[Column]) -> list[float]:
     def exactly(rows: list[Column]) -> list[float]:
         return _divide(_combine(multipliers, model.degree, rows), denominator)
 
-    if model.denominator.bit_length() < LONG_BITS:
+    if model.denominator.bit_length() < _LONG_BITS:
         return exactly(columns)
 
     # Cut each multiplier / denominator to `point` binary places. That moves the sum by
@@ -53,7 +62,7 @@ def evaluate_block(model: Model, columns: list[Column]) -> list[float]:
     # same float, so does the exact value between them.
     error = sum(1 << column.bits() * power for column, power in terms)
     y_bits = max(map(abs, model.numerators)).bit_length() - model.denominator.bit_length()
-    point = error.bit_length() + GUARD_BITS + max(-y_bits, 0)
+    point = error.bit_length() + _GUARD_BITS + max(-y_bits, 0)
     short = _combine([(m << point) // denominator for m in multipliers], model.degree, columns)
     low = _divide([value - error for value in short], 1 << point)
     high = _divide([value + error for value in short], 1 << point)

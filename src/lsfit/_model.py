@@ -71,7 +71,7 @@ class Model:
 
     def _solve(self) -> Solution:
         if self.df_resid < 0:
-            raise self._undetermined(f"there are only {self.totals.n} points")
+            raise self._undetermined(f"the data have only {self.totals.n}")
         rows = integer_equations(self.totals, self.terms)
         diagonal = [row[k] for k, row in enumerate(rows)] if self.shape.x_count > 1 else []
         try:

@@ -72,7 +72,10 @@ class Ratio:
         numerator, denominator = self.numerator, self.denominator
         if not numerator or not denominator:
             return self
-        shift = max(0, 65 + (denominator.bit_length() - numerator.bit_length()) // 2)
+        # ⌊log₂⌋ exactly, so that the result depends on the value and not on how it is written.
+        size = numerator.bit_length() - denominator.bit_length()
+        size -= (numerator >> size if size > 0 else numerator << -size) < denominator
+        shift = max(0, 64 - size // 2)
         square, remainder = divmod(numerator << 2 * shift, denominator)
         root = isqrt(square)
         inexact = remainder != 0 or root * root != square

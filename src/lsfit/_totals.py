@@ -165,9 +165,8 @@ def _still_needed(ratio: Pair, scale: int) -> int:
 
 
 def _root_if_square(number: int) -> int:
-    """The root of a square that may have lost a factor of 2 or 5 by cancelling; otherwise 1."""
-    for square in (number, 2 * number, 5 * number, 10 * number):
-        root = isqrt(square)
-        if root * root == square:
+    """The root of a square that may have lost a small factor by cancelling; otherwise 1."""
+    for factor in range(1, min(number, 1000) + 1):
+        if not number % factor and (root := isqrt(number * factor)) ** 2 == number * factor:
             return root
     return 1

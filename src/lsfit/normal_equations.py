@@ -9,7 +9,7 @@ from __future__ import annotations
 
 from collections import namedtuple
 
-from ._limits import elimination_work
+from ._limits import MAX_WORK, elimination_work
 from .elimination import clear_column
 from .errors import FitError
 
@@ -22,8 +22,6 @@ if TYPE_CHECKING:
     from ._types import Matrix
 
 __all__ = ["NormalEquations"]
-
-_QUICK = 2e7  # the most work to spend on checking a subtraction: about 0.05 seconds
 
 
 class NormalEquations(namedtuple("NormalEquations", "matrix rhs")):
@@ -85,7 +83,7 @@ def check_possible(totals: Totals) -> None:
 
 def _pivots_are_possible(rows: Matrix, n: int) -> bool:
     size = len(rows)
-    if size > 4 and elimination_work([rows[k][k].bit_length() for k in range(size)]) > _QUICK:
+    if size > 4 and elimination_work([rows[k][k].bit_length() for k in range(size)]) > MAX_WORK:
         return all(rows[0][0] * rows[k][k] >= rows[0][k] ** 2 for k in range(size))  # variances
     previous, rank = 1, 0
     for k, row in enumerate(rows):

@@ -1,5 +1,6 @@
 """Users' values to exact numbers, or a clear error.
 
 `numbers` reads one value, `blocks` a list of them, `containers` cuts columns
-and tables into lists, and `points` pairs those up. `options` checks the rest.
+and tables into lists, and `points` pairs those up. `labels` and `options`
+check the rest.
 """

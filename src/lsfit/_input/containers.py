@@ -86,6 +86,10 @@ def _frame_source(frame: Any, name: str) -> Source:
 def _array_source(array: Any, name: str) -> Source:
     if array.ndim != 2:
         raise FitError(f"{name} has {array.ndim} dimensions: pass one row per observation")
+    if not hasattr(array, "tolist"):
+        raise TypeError(
+            f"{name} is a {type(array).__name__}: pass a dense NumPy array, as from .toarray()"
+        )
     _refuse_time_array(array, name)
     places = _row_places(name, array.shape[1])
     return Source(name, places, lambda start: array[start : start + BLOCK].T.tolist())
@@ -133,8 +137,8 @@ def _check_column(values: Any, name: str) -> None:
     shape = getattr(values, "shape", ())
     if len(shape) > 1:
         raise FitError(
-            f"{name} has shape {tuple(shape)}, but must have one dimension: select one column, "
-            "or use fit_multiple for several predictors"
+            f"{name} has shape {tuple(shape)}, but must have one dimension: select one column "
+            "or row (only fit_multiple, and its predict, take a table)"
         )
     _refuse_time_array(values, name)
 

@@ -60,7 +60,7 @@ def _read_other(value: Any, place: str) -> Pair | None:
     if isinstance(value, (complex, loaded("numpy", "complexfloating"))):
         cure = "fit the real and imaginary parts separately"
     elif isinstance(value, (list, tuple, loaded("numpy", "ndarray"))):
-        cure = "pass one number per point, or use fit_multiple for rows of several predictors"
+        cure = "pass one number (predict takes many x, and fit_multiple rows of predictors)"
     raise TypeError(f"{place} is {shown(value)}, not a real number: {cure}")
 
 
@@ -85,7 +85,9 @@ def _read_decimal(value: Any, place: str) -> Pair | None:
 
 
 def _infinite(value: object, place: str) -> FitError:
-    return FitError(f"{place} is {shown(value)}: remove that point, or replace the infinity")
+    return FitError(
+        f"{place} is {shown(value)}: an infinity cannot be fitted, so remove or replace it"
+    )
 
 
 def refuse_time(value: object, place: str) -> None:

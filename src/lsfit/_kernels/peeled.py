@@ -13,13 +13,15 @@ each step hands tiny two errors of at most u·|lo|, so after the n points and tw
 peels |tiny| ≤ (n + 3)²·u²·A, to first order. With n ≤ 1024 and A ≤ 2¹³⁸ that is
 about 2⁵², and integers below 2⁵³ add exactly. So hi + lo + tiny is the exact sum.
 Rounding it loses nothing if it is below 2⁵³, and otherwise leaves under 2⁻⁵⁰ of it,
-so the third peel is the last.
+so the third peel is the last. For Σx² the first peel is the squared norm instead,
+which is as near: within 2⁻⁵⁰·A.
 
 The built-in `sum` keeps two doubles. Its partial sums are below √n·2⁶⁹ = 2⁷⁴, so
 its second double stays below n·2²¹, and two calls give Σx exactly.
 
 Nothing underflows if a grid unit is at least 2⁻⁵³⁷, since a product is then a
-multiple of the smallest float, and nothing overflows if the norms are below 2⁵⁰⁰.
+multiple of the smallest float, and nothing overflows if the norms are below 2⁴⁹⁸,
+even on a build that multiplies by splitting its factors.
 """
 
 from __future__ import annotations
@@ -40,7 +42,7 @@ if TYPE_CHECKING:
 
 DEPTH = 17  # so norms are below 2^(17 + 52) units, and A ≤ 2¹³⁸
 SMALLEST_NORM = 2.0 ** (-537 + DEPTH + 52)
-LARGEST_NORM = 2.0**500
+LARGEST_NORM = 2.0**498
 LARGEST_INT_NORM = 2.0**52  # sumprod converts an int that multiplies a float
 
 _sumprod: Any = getattr(math, "sumprod", None)

@@ -1,8 +1,9 @@
 """Sums of products of small integers, read off their norms.
 
-`math.hypot` and `math.dist` err by less than one unit in the last place, which is
-2⁻²⁸ for a norm below 2²⁵. Its square then errs by under ¼, and ¹⁄₁₆ more as a float,
-so it rounds to the exact integer. And 2·Σxy = Σx² + Σy² − Σ(x − y)².
+Python documents that `math.hypot`, whose code `math.dist` shares, errs by less than one
+unit in the last place: 2⁻²⁸ for a norm below 2²⁵. Its square then errs by under ¼, and
+¹⁄₁₆ more as a float, so it rounds to the exact integer.
+And 2·Σxy = Σx² + Σy² − Σ(x − y)².
 """
 
 from __future__ import annotations

@@ -15,7 +15,7 @@ class Equation:
     """The equation, with as many digits as it needs, or with those of the format `spec`."""
 
     def __init__(self, model: Model, spec: str = "") -> None:
-        origins, coefficients = readable_coefficients(model, rounded=not spec)
+        origins, coefficients, self._beyond_floats = readable_coefficients(model, rounded=not spec)
         self.has_origin = any(origins)
         bases = [_base(name, origin) for name, origin in zip(model.names, origins)]
         if model.shape.predictors:
@@ -34,7 +34,8 @@ class Equation:
         for negative, magnitude, base, power in self._terms:
             factor = base.plain + (f"**{power}" if power > 1 else "")
             terms.append(("-" if negative else "+", _product(magnitude, "*", factor, power)))
-        return " ".join(_joined(terms))
+        warning = "  # too fine for floats: evaluate it exactly, or call the fit"
+        return " ".join(_joined(terms)) + warning * self._beyond_floats
 
     def typeset_parts(self) -> list[str]:
         """Such as ["y = −0.5", "+ 2x²"]: a line may break between parts."""

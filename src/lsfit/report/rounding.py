@@ -10,6 +10,7 @@ from decimal import Decimal, localcontext
 from itertools import count
 from math import comb
 from operator import mul
+from typing import NamedTuple
 
 from .._model import Model
 from .._rounding import Ratio
@@ -22,13 +23,21 @@ _FAR = 1000  # terms that cancel by this factor are written about an origin
 _LIGHTEST = Decimal("1e-6")  # the smallest weight allowed for, as a share of the mean weight
 
 
-def readable_coefficients(model: Model, *, rounded: bool) -> tuple[list[Decimal], list[Decimal]]:
-    """The origin of each x, and the coefficients about it, with 0 for those that are dust."""
+class Readable(NamedTuple):
+    origins: list[Decimal]  # of each x
+    coefficients: list[Decimal]  # about those origins, with 0 for dust
+    beyond_floats: bool  # whether reading them as floats may spoil the curve
+
+
+def readable_coefficients(model: Model, *, rounded: bool) -> Readable:
     longest = max(*map(abs, model.totals.values), *model.totals.scales)
     with localcontext(context(60 + longest.bit_length())):  # far more than can cancel
         curve = _Curve(model)
         exact = curve.without_dust()
-        return curve.origins, curve.rounded(exact) if rounded else exact
+        if not rounded:
+            return Readable(curve.origins, exact, False)
+        short = curve.rounded(exact)
+        return Readable(curve.origins, short, curve.is_beyond_floats(short))
 
 
 class _Curve:
@@ -138,6 +147,12 @@ class _Curve:
             if candidate == exact or self._reproduces(candidate):
                 return candidate
             digits += 1 + digits // 40
+
+    def is_beyond_floats(self, coefficients: list[Decimal]) -> bool:
+        floats = [Decimal(repr(float(coefficient))) for coefficient in coefficients]
+        if floats == coefficients:
+            return False
+        return not all(map(Decimal.is_finite, floats)) or not self._reproduces(floats)
 
 
 def _root(square: Decimal) -> Decimal:

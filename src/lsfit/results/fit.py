@@ -7,12 +7,12 @@ from math import nan
 from .._column import Column
 from .._evaluation import evaluate
 from .._input.containers import column_source
+from .._input.labels import check_row, labelled_source
 from .._input.numbers import read_optional
 from .._input.options import read_level
-from .._input.points import x_source, x_values
+from .._input.points import x_values
 from .._model import Model
 from .._rounding import Ratio
-from ..errors import FitError
 from ..sums import Sums
 from .figures import Figures
 from .intervals import Interval, interval, new_weight
@@ -95,29 +95,15 @@ class Fit(Figures):
 
     def _terms_at(self, x: Any) -> list[int] | None:
         model = self._model
-        if model.shape.predictors and hasattr(x, "iloc"):  # a row of a DataFrame has labels too
-            labels = tuple(map(str, x.index))
-            if set(labels) & {*model.names, *(model.labels or ())}:
-                self._check_labels(labels, "x")
+        check_row(x, model.given_names, model.labels)
         ratios = [read_optional(value, place) for value, place in x_values(model.shape, x)]
         if None in ratios:
             return None
         return model.terms_at(Column.from_ratios([ratio for ratio in ratios if ratio], "x"))
 
     def _source(self, x: Rows, name: str) -> Source:
-        source = x_source(self._model.shape, x, name)
-        if source.labels:
-            self._check_labels(source.labels, name)
-        return source
-
-    def _check_labels(self, labels: tuple[str, ...], name: str) -> None:
         model = self._model
-        expected = model.labels or model.given_names
-        if expected and labels not in (expected, model.given_names):
-            raise FitError(
-                f"{name} has the labels {list(labels)}, but the fit has {list(expected)}: "
-                "select those columns, in that order"
-            )
+        return labelled_source(model.shape, x, name, model.given_names, model.labels)
 
     # Showing it. The report package is loaded on first use, to keep `import lsfit` quick.
 
