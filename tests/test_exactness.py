@@ -149,6 +149,10 @@ def test_square_roots_are_correctly_rounded():
         assert is_nearest_root(sqrt(Ratio(top, bottom)), Fraction(top, bottom))
 
 
+def test_a_ratio_over_zero():
+    assert repr([float(Ratio(top, 0)) for top in (1, -1, 0)]) == "[inf, -inf, nan]"
+
+
 def test_square_roots_beside_a_tie():
     rng = random.Random(4)
     for _ in range(300):

@@ -117,6 +117,9 @@ def test_scaling_all_weights_changes_nothing(factor):
 def test_calibration_that_the_data_leave_open():
     flat = lsfit.fit_line([1, 2, 3], [1, 2, 1]).x_for(5)
     assert math.isnan(flat.value) and flat.interval == (-math.inf, math.inf)
+    weak = lsfit.fit_line([1, 2, 3], [1, 3, 2])
+    assert weak.x_for(3) == weak.x_for(3, replicates=1)
+    assert weak.x_for(3).interval == (-math.inf, math.inf)
     two_points = lsfit.fit_line([1, 2], [3, 5]).x_for(9)
     assert two_points.value == 4 and all(map(math.isnan, [two_points.stderr, *two_points.interval]))
     assert math.isnan(lsfit.fit_line(X, Y).x_for(None).value)

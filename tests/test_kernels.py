@@ -153,6 +153,18 @@ def test_only_the_tiny_value_is_set_aside():
     assert values == [0.0, 1.5] * 400 + [2.25]
 
 
+@pytest.mark.parametrize("count", [0, 1, 16, 17, 40])
+@pytest.mark.parametrize("top", [-40, 0, 5, 11, 300])
+def test_the_split_keeps_exactly_what_its_proof_allows(count, top):
+    rng = random.Random(count)
+    values = [full(rng, top) for _ in range(1000)]
+    cutoff = math.frexp(math.hypot(*values[count:]))[1] - 17
+    values[:count] = strays = [-full(rng, cutoff - 1) for _ in range(count)]
+    values[500] = full(rng, cutoff)  # the finest value that may stay
+    (exponent,), rows = grid.split([Column(values, FLOATS)], 17)
+    assert (exponent, [value for (value,) in reversed(rows)]) == (52 - cutoff, strays)
+
+
 class Lying(float):
     def __mul__(self, other):
         return 0.0

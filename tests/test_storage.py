@@ -65,6 +65,15 @@ def test_a_fit_pickles(protocol):
     assert (type(fit), fit.coefficients, fit.sums) == (lsfit.LineFit, (2.2, 0.6), sums)
 
 
+@pytest.mark.parametrize(
+    ("x", "scale"),
+    [(["0.1", "-0.1"], 10), (["0.1", "0.9"], 10), ([0.5, -0.5], 2), (["0.3", 1], 10)],
+)
+def test_loading_finds_the_shortest_scales(x, scale):
+    sums = lsfit.fit_line(x, [1, 2]).sums
+    assert Sums.from_json(sums.to_json())._totals.scales == [1, scale, 1]
+
+
 def test_loading_does_not_lengthen_the_sums_of_symmetric_data():
     x = [F(sign * v, 3**40) for v in [1, 1, 1, *range(3, 63, 3)] for sign in (1, -1)]
     sums = lsfit.fit_polynomial(x, range(46), 4).sums

@@ -143,8 +143,13 @@ def test_removal_from_sums_too_large_to_solve():
     points = [(math.sin(k), k) for k in range(60)]
     sums = sums_of(points, degree=50) - sums_of(points[:9], degree=50)
     assert sums == sums_of(points[9:], degree=50)
+    for point in [(0.5, 1e6), (1.5, 30), (0.5, 500)]:
+        with pytest.raises(FitError, match="no data could give"):
+            sums.remove(*point)
+    level = sums_of([(x, 1000) for x, _ in points], degree=50)
+    level.remove(0, 1000)
     with pytest.raises(FitError, match="no data could give"):
-        sums.remove(0.5, 1e6)
+        level.remove(0, 1001)
 
 
 def interrupted():

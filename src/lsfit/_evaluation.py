@@ -13,7 +13,7 @@ if TYPE_CHECKING:
     from ._input.containers import Source
     from ._model import Model
 
-_WIDE_BITS = 400
+_WIDE_BITS = 400  # integers this long mean an x that spans a hundred decades
 _LONG_BITS = 1500  # with longer coefficients, it pays to try short ones first
 _GUARD_BITS = 100  # how far below the size of y the short coefficients' error is kept
 

@@ -5,8 +5,8 @@ the one product c·P holds both c·a and c·b, and Σc·P holds both sums.
 
 Proof. Sums and products act on P as on a polynomial in 2ᴷ. If every coefficient of
 the result but the highest is below 2ᴷ⁻¹ in magnitude, they are its digits in balanced
-base 2ᴷ, which are unique.
-`_lane_width` makes them so, since Σ|ab| ≤ ‖a‖·‖b‖ (Cauchy and Schwarz).
+base 2ᴷ, which are unique. `_lane_width` makes them so, since Σ|ab| ≤ ‖a‖·‖b‖
+(Cauchy and Schwarz).
 """
 
 from __future__ import annotations
