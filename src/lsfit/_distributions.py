@@ -65,8 +65,7 @@ def _log_beta(twice_a: int, twice_b: int, x_part: int, y_part: int) -> tuple[flo
 
     # Stirling's formula, arranged about the mean a / (a + b) so that nothing large cancels.
     log_front = (
-        (log(a * b / (a + b)) - _LOG_2PI) / 2
-        + (_stirling_error(a + b) - _stirling_error(a) - _stirling_error(b))
+        _log_front_at_mean(a, b)
         - a * _log_shortfall(x_part * twice_sum, whole * twice_a)
         - b * _log_shortfall(y_part * twice_sum, whole * twice_b)
     )
@@ -83,19 +82,25 @@ def _log_beta(twice_a: int, twice_b: int, x_part: int, y_part: int) -> tuple[flo
 def _continued_fraction(a: float, b: float, x: float, below_mean: float) -> float:
     """DiDonato and Morris's fraction for the incomplete beta function, by Lentz's method."""
     value = upper = a * (below_mean + 1) / (a + 1)
-    lower = change = 0.0
-    m = 0
-    while abs(change - 1) > 3e-16:
-        m += 1
-        odd = a + 2 * m - 1
+    lower = change = m = 0.0  # all in floats, which Python mixes with ints slowly
+    while abs(change - 1.0) > 3e-16:
+        before = a + m
+        m += 1.0
+        odd = before + m
         shared = m * (b - m) * x / odd
-        numerator = shared * (a + m - 1) * (a + b + m - 1) * x / odd
-        denominator = m + shared + (a + m) * (below_mean + 1 + m * (2 - x)) / (odd + 2)
-        lower = 1 / (denominator + numerator * lower)
+        numerator = shared * before * (before + b) * x / odd
+        denominator = m + shared + (a + m) * (below_mean + 1.0 + m * (2.0 - x)) / (odd + 2.0)
+        lower = 1.0 / (denominator + numerator * lower)
         upper = denominator + numerator / upper
         change = upper * lower
         value *= change
     return value
+
+
+@lru_cache(maxsize=256)
+def _log_front_at_mean(a: float, b: float) -> float:
+    errors = _stirling_error(a + b) - _stirling_error(a) - _stirling_error(b)
+    return (log(a * b / (a + b)) - _LOG_2PI) / 2 + errors
 
 
 def _stirling_error(z: float) -> float:
@@ -112,11 +117,11 @@ def _log_shortfall(top: int, bottom: int) -> float:
     if abs(r) > 0.5:
         return excess - _log_ratio(top, bottom)
     # log u = 2·(r + r³/3 + r⁵/5 + ...), and u − 1 − 2r = (u − 1)·r.
-    series, power, k = 0.0, r**3, 3
-    while series + power / k != series:
+    series, power, k = 0.0, r**3, 3.0
+    while series + power != series:
         series += power / k
         power *= r * r
-        k += 2
+        k += 2.0
     return excess * r - 2 * series
 
 
