@@ -49,7 +49,7 @@ def draw_weights(rng, n):
 @pytest.mark.parametrize("degree", range(4))
 def test_polynomials(kind, degree):
     rng = random.Random(f"{kind} {degree}")
-    for n in (7, 10, 70 if degree < 3 else 8):
+    for n in (7, 10, 90 if degree < 3 else 8):
         x, y = draw(rng, kind, n), draw(rng, rng.choice(list(KINDS)), n)
         weights, intercept = draw_weights(rng, n), not degree or rng.random() < 0.7
         true = Reference(powers(x, degree), y, weights, intercept)
@@ -71,7 +71,7 @@ def test_polynomials(kind, degree):
 @pytest.mark.parametrize("seed", range(24))
 def test_several_predictors(seed):
     rng = random.Random(seed)
-    n = rng.choice([12, 70])
+    n = rng.choice([12, 90])
     kinds = rng.choices(
         ["gaussian", "two-decimal", "timestamp", "int", "big int", "text"], k=1 + seed % 6
     )

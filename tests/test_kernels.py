@@ -127,7 +127,7 @@ def test_the_probe_refuses_a_sumprod_of_two_doubles(monkeypatch):
 @pytest.mark.parametrize("seed", range(60))
 def test_random_shapes_and_data(seed):
     rng = random.Random(seed)
-    n = rng.choice([47, 48, 200, BLOCK])
+    n = rng.choice([79, 80, 200, BLOCK])
     kinds = [
         "gaussian",
         "two-decimal",

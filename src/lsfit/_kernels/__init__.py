@@ -14,7 +14,7 @@ if TYPE_CHECKING:
     from .._shape import Shape
     from .._totals import Totals
 
-_SHORT = 48  # on fewer points, preparing a fast kernel costs more than it saves
+_SHORT = 80  # on fewer points, preparing a fast kernel costs more than it saves
 _MOST_TO_PEEL = 12  # columns; beyond this, packed rows are faster
 _INTEGER_DEPTH = 40  # a value this many bits below its column's norm would widen all the others
 
