@@ -43,6 +43,12 @@ def test_summary_of_a_precise_coefficient_tells_its_ends_apart():
     assert re.search(r"intercept 100000002.2 .* 99999999.215 100000005.19\n", text)  # ± 2.9854
 
 
+def test_summary_says_when_its_equation_and_table_differ():
+    far = lsfit.fit_line([1.8e9 + v for v in X], Y)
+    assert "round origin" in str(far.summary())
+    assert "origin" not in str(lsfit.fit_line(X, Y).summary())
+
+
 def test_summary_says_which_definition():
     text = squeezed(lsfit.fit_line(X, Y, weights=X, fit_intercept=False).summary())
     assert "1 - SSE / sum(w*y^2), uncentred" in text and "sqrt(SSE / sum(w))" in text

@@ -8,7 +8,7 @@ MAX_UNKNOWNS = 300  # in solve()
 MAX_COUNT = 10**18  # n of from_totals, a window's size, replicates
 MAX_DIGITS = 10_000  # of a numerator, a denominator, or a variable's common denominator
 MAX_TEXT = 2**26  # characters of saved state
-MAX_WORK = 8e9  # of one elimination, in multiplications of 30-bit digits: 15 to 25 seconds
+MAX_WORK = 8e9  # of one elimination, in multiplications of 30-bit digits: about 20 seconds
 
 
 def digits_to_bits(digits: int) -> int:

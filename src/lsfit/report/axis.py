@@ -32,7 +32,7 @@ class Axis:
         self._step = next(decade * k for k in (1, 2, 5, 10) if decade * k >= rough)
         self.origin = Fraction(0)
         if max(abs(low), abs(high)) > _LONGEST_TICK * self._step:
-            self.origin = floor(low / (1000 * decade)) * 1000 * decade
+            self.origin = floor(high / (1000 * decade)) * 1000 * decade
 
     def ticks(self) -> list[tuple[float, str]]:
         """The pixel and label of each tick."""
