@@ -107,7 +107,7 @@ def test_a_frame_keeps_its_big_ints_and_its_labels(frame):
             fit.predict(wrong)
     with pytest.raises(FitError, match="in that order"):
         fit(pd.Series({"load": 1, "t": 2}))
-    for rows in (list, iter):
+    for rows in (list, iter, collections.deque, lambda v: dict(enumerate(v)).values()):
         with pytest.raises(FitError, match="in that order"):
             fit.predict(rows([pd.Series({"load": 1, "t": 2})]))
     assert fit(pd.Series({"t": 2, "load": 1})) == fit(pd.Series([2, 1])) == fit([2, 1])

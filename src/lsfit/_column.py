@@ -28,7 +28,8 @@ class Column:
     def __init__(self, values: list[Any], scale: int, norm: float | None = None) -> None:
         self.values = values
         self.scale = scale
-        self.arguments: Sequence[Any] = values  # for calls that would copy a list to a tuple
+        # For calls that would copy a list to a tuple. Stale once rows are taken out of `values`.
+        self.arguments: Sequence[Any] = values
         if norm is None:
             self.arguments = tuple(values)
             try:

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import KeysView, Mapping, Set
-from itertools import chain, islice
+from itertools import chain, islice, starmap
 
 from .._column import BLOCK
 from ..errors import FitError
@@ -51,14 +51,23 @@ def column_source(values: Any, name: str) -> Source:
     return Source(name, places, lambda _: [list(islice(iterator, BLOCK))], iterator)
 
 
-def table_source(rows: Any, name: str, width: int | None = None, per: str = "predictor") -> Source:
-    """The source of a table of `width` columns, or of as many as it has."""
+def table_source(
+    rows: Any,
+    name: str,
+    width: int | None = None,
+    per: str = "predictor",
+    check_row: Callable[[Any], None] | None = None,
+) -> Source:
+    """The source of a table of `width` columns, or of as many as it has.
+
+    `check_row` sees each row that is an object of its own, and so may have labels.
+    """
     if hasattr(rows, "columns") and hasattr(rows, "shape"):
         source = _frame_source(rows, name)
     elif getattr(rows, "ndim", 1) > 1:
         source = _array_source(rows, name)
     else:
-        return _rows_source(rows, name, width, per)
+        return _rows_source(rows, name, width, per, check_row)
     if width is not None and len(source.places) != width:
         raise FitError(f"{name} has {len(source.places)} columns: pass {width}, one per {per}")
     return source
@@ -95,13 +104,20 @@ def _array_source(array: Any, name: str) -> Source:
     return Source(name, places, lambda start: array[start : start + BLOCK].T.tolist())
 
 
-def _rows_source(rows: Any, name: str, width: int | None, per: str) -> Source:
+def _rows_source(
+    rows: Any, name: str, width: int | None, per: str, check_row: Callable[[Any], None] | None
+) -> Source:
+    def copied(k: int, row: Any) -> list[Any]:
+        if check_row:
+            check_row(row)
+        return short_list(row, f"{name}[{k}]", BLOCK)
+
     iterator = _ordered(rows, name)
     if type(rows) in (list, tuple) and set(map(type, rows)) <= {list, tuple}:
         remaining = iterator
     else:
         # Copy each row as it comes: a generator may refill one list for every row.
-        remaining = (short_list(row, f"{name}[{k}]", BLOCK) for k, row in enumerate(iterator))
+        remaining = starmap(copied, enumerate(iterator))
     if width is None:
         first = list(islice(remaining, 1))
         width = len(first[0]) if first else 1

@@ -6,9 +6,8 @@ from. Labelled data may match either.
 
 from __future__ import annotations
 
-from collections.abc import Iterator
-
 from ..errors import FitError
+from .containers import table_source
 from .points import x_source
 
 TYPE_CHECKING = False
@@ -22,27 +21,22 @@ if TYPE_CHECKING:
 
 
 def labelled_source(shape: Shape, x: Any, name: str, names: Names, labels: Names) -> Source:
-    if names and _may_hold_series(x):
-        x = (check_row(row, names, labels) for row in x)
-    source = x_source(shape, x, name)
-    if names and source.labels:
+    if not names:
+        return x_source(shape, x, name)
+    source = table_source(
+        x, name, shape.x_count, check_row=lambda row: check_row(row, names, labels)
+    )
+    if source.labels:
         _check(source.labels, name, names, labels)
     return source
 
 
-def check_row(row: Any, names: Names, labels: Names) -> Any:
+def check_row(row: Any, names: Names, labels: Names) -> None:
     """A row taken from a DataFrame is a Series, with the frame's labels as its index."""
     if names and hasattr(row, "iloc") and row.ndim == 1:
         found = tuple(map(str, row.index))
         if set(found) & {*names, *(labels or ())}:
             _check(found, "a row", names, labels)
-    return row
-
-
-def _may_hold_series(rows: object) -> bool:
-    if isinstance(rows, (list, tuple)):
-        return any(hasattr(kind, "iloc") for kind in set(map(type, rows)))
-    return isinstance(rows, Iterator)
 
 
 def _check(found: tuple[str, ...], what: str, names: tuple[str, ...], labels: Names) -> None:

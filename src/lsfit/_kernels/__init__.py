@@ -20,7 +20,7 @@ _INTEGER_DEPTH = 40  # a value this many bits below its column's norm would wide
 
 
 def block_totals(shape: Shape, weights: Column | None, columns: list[Column]) -> Totals:
-    """Σ w·termᵢ·termⱼ for each of the shape's totals. Uses up the columns of each x and y."""
+    """Σ w·termᵢ·termⱼ for each of the shape's totals. Uses up the columns and the weights."""
     if len(columns[0].values) < _SHORT:
         return plain.totals(shape, weights and weights.integers(), [c.integers() for c in columns])
 
