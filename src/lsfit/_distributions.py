@@ -61,22 +61,40 @@ def t_quantile(level: tuple[int, int], df: int) -> float:
 def _log_beta(twice_a: int, twice_b: int, x_part: int, y_part: int) -> tuple[float, float]:
     """log Iₓ(a, b) and log(xᵃ·yᵇ / B(a, b)), for x : y = x_part : y_part."""
     a, b = twice_a / 2, twice_b / 2
-    whole, twice_sum = x_part + y_part, twice_a + twice_b
-
-    # Stirling's formula, arranged about the mean a / (a + b) so that nothing large cancels.
-    log_front = (
-        _log_front_at_mean(a, b)
-        - a * _log_shortfall(x_part * twice_sum, whole * twice_a)
-        - b * _log_shortfall(y_part * twice_sum, whole * twice_b)
-    )
-
-    # The fraction converges below the mean; above it, use Iₓ(a, b) = 1 − I_y(b, a).
-    # Just below the mean the complement is still accurate, and much quicker if a is large.
+    whole = x_part + y_part
     x, y = x_part / whole, y_part / whole
     below_mean = (twice_a * y_part - twice_b * x_part) / (2 * whole)  # a·y − b·x
-    if below_mean >= (0.75 if a > 4 * b else 0):
+
+    # Measure x and y against their means, a / (a + b) and b / (a + b), so that the large
+    # parts of the powers and of B(a, b) cancel on paper. What is left to cancel in floats
+    # is about |below_mean|, which is small wherever the result is a float, as min(a, b) ≤ 100.
+    log_front = (
+        _log_front_at_mean(a, b)
+        + a * _log_over_mean(x_part, whole, -below_mean / a, b / a)
+        + b * _log_over_mean(y_part, whole, below_mean / b, a / b)
+    )
+
+    # The fraction converges below the mean; above it, use Iₓ(a, b) = 1 − I_y(b, a). Just below
+    # the mean the fraction is slow, and the result is above 0.005, so that loses few digits.
+    if y < 0.3 and below_mean < 2.5:
+        complement = exp(log_front) * _series(b, a, y)
+    elif below_mean < 0:
+        complement = exp(log_front) / _continued_fraction(b, a, y, -below_mean)
+    else:
         return log_front - log(_continued_fraction(a, b, x, below_mean)), log_front
-    return log1p(-exp(log_front) / _continued_fraction(b, a, y, -below_mean)), log_front
+    return log1p(-complement), log_front
+
+
+def _series(a: float, b: float, x: float) -> float:
+    """1/a + (a + b)·x / (a·(a + 1)) + ..., which is one over the continued fraction."""
+    total = term = 1.0
+    above, below = (a + b) * x, a + 1.0
+    while term > 1e-17:
+        term *= above / below
+        total += term
+        above += x
+        below += 1.0
+    return total / a
 
 
 def _continued_fraction(a: float, b: float, x: float, below_mean: float) -> float:
@@ -110,19 +128,9 @@ def _stirling_error(z: float) -> float:
     return sum(term * z ** -(2 * k + 1) for k, term in enumerate(_STIRLING_SERIES))
 
 
-def _log_shortfall(top: int, bottom: int) -> float:
-    """u − 1 − log u, for u = top / bottom."""
-    excess = (top - bottom) / bottom
-    r = (top - bottom) / (top + bottom)
-    if abs(r) > 0.5:
-        return excess - _log_ratio(top, bottom)
-    # log u = 2·(r + r³/3 + r⁵/5 + ...), and u − 1 − 2r = (u − 1)·r.
-    series, power, k = 0.0, r**3, 3.0
-    while series + power != series:
-        series += power / k
-        power *= r * r
-        k += 2.0
-    return excess * r - 2 * series
+def _log_over_mean(part: int, whole: int, excess: float, odds: float) -> float:
+    """log u, where u = 1 + excess = (1 + odds)·part / whole, from the form with more digits."""
+    return log1p(excess) if excess > -0.5 else log1p(odds) + _log_ratio(part, whole)
 
 
 def _log_ratio(top: int, bottom: int) -> float:
