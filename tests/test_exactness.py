@@ -136,7 +136,7 @@ def test_the_closed_form_equals_elimination():
     rng = random.Random(2)
     for _ in range(200):
         n, x, xx, y, xy = (rng.randint(1, 10**30) for _ in range(5))
-        closed = solve_line([[n, x, y], [x, xx, xy]])
+        closed = solve_line(n, x, y, xx, xy)
         general = eliminate([[n, x, y], [x, xx, xy]], symmetric=True)
         assert (closed.numerators, closed.determinant) == (general.numerators, general.determinant)
         assert closed.triangle[1][1:] == general.triangle[1][1:]

@@ -2,16 +2,16 @@
 
 from __future__ import annotations
 
-from functools import cached_property
 from itertools import product
 from operator import mul
 
+from ._cached import cached_property
 from ._collinearity import collinear_columns, collinearity_error
 from ._distributions import t_quantile
 from ._rounding import UNDEFINED, Ratio
 from .elimination import Solution, ZeroPivotError, adjugate, back_substitute, eliminate
 from .errors import FitError, SingularError
-from .line import solve_line
+from .line import line_adjugate, solve_line
 from .normal_equations import fitted_terms, integer_equations
 
 TYPE_CHECKING = False
@@ -41,6 +41,7 @@ class Model:
         self.shape = shape
         self.degree = degree
         self.intercept = intercept
+        self.is_line = degree == 1 and intercept and shape.predictors is None  # has a closed form
         self.given_names = names
         self.labels = labels
         self.terms = fitted_terms(shape, degree, intercept)
@@ -57,11 +58,6 @@ class Model:
             self.denominator = -self.denominator
 
     @property
-    def is_line(self) -> bool:
-        """Whether the closed form applies."""
-        return self.degree == 1 and self.intercept and self.shape.predictors is None
-
-    @property
     def names(self) -> tuple[str, ...]:
         return self.given_names or tuple(self.shape.names[1:-1])
 
@@ -72,10 +68,12 @@ class Model:
     def _solve(self) -> Solution:
         if self.df_resid < 0:
             raise self._undetermined(f"the data have only {self.totals.n}")
-        rows = integer_equations(self.totals, self.terms)
+        rows = [] if self.is_line else integer_equations(self.totals, self.terms)
         diagonal = [row[k] for k, row in enumerate(rows)] if self.shape.x_count > 1 else []
         try:
-            solution = solve_line(rows) if self.is_line else eliminate(rows, symmetric=True)
+            if self.is_line:
+                return solve_line(*self.shape.line(self.totals.values))
+            solution = eliminate(rows, symmetric=True)
         except ZeroPivotError as error:
             if self.shape.predictors is None:
                 raise self._undetermined(f"the data have {error.column}") from None
@@ -128,9 +126,10 @@ class Model:
         """Σw(y − f(x))², which the normal equations reduce to Σy² − Σ bₖ·Σtₖy."""
         self.totals.require_yy()
         self._require_positive_pivots()
-        values, solution = self.totals.values, self.solution
-        with_y = [values[self.shape.index[k][-1]] for k in self.terms]
-        sse = values[-1] * solution.determinant - sum(map(mul, solution.numerators, with_y))
+        values, solution, with_y = self.totals.values, self.solution, self.shape.index[-1]
+        sse = values[-1] * solution.determinant
+        for k, numerator in zip(self.terms, solution.numerators):
+            sse -= numerator * values[with_y[k]]
         if sse < 0:
             raise impossible("a negative SSE")
         return Ratio(sse, solution.determinant * self.totals.scales[0] * self.scales[-1] ** 2)
@@ -151,21 +150,32 @@ class Model:
     @cached_property
     def _adjugate(self) -> Matrix:
         self._require_positive_pivots()
+        if self.is_line:
+            n, sum_x, _, sum_xx, _ = self.shape.line(self.totals.values)
+            return line_adjugate(n, sum_x, sum_xx)
         return adjugate(self.solution)
 
     def inverse(self, i: int, j: int) -> Ratio:
         """Entry i, j of (XᵀWX)⁻¹. It is 0 for an intercept that is not fitted."""
         first = self.terms[0]
-        if min(i, j) < first:
+        if i < first or j < first:
             return Ratio(0)
         scale = self.totals.scales[0] * self.scales[i] * self.scales[j]
         return Ratio(self._adjugate[i - first][j - first] * scale, self.solution.determinant)
 
     def coefficient_covariance(self, i: int, j: int) -> Ratio:
         """s²·(XᵀWX)⁻¹."""
-        if min(i, j) < self.terms[0]:
+        if not (self.intercept or (i and j)):
             return Ratio(0)
         return self.residual_variance * self.inverse(i, j)
+
+    def t_squared(self, k: int) -> Ratio:
+        """t² = bₖ² / (s²·(XᵀWX)⁻¹ₖₖ), in which the scales and the determinant cancel."""
+        row = k - self.terms[0]
+        if row < 0:
+            return UNDEFINED
+        below = self.residual_variance.numerator * self._adjugate[row][row]
+        return Ratio(self.solution.numerators[row] ** 2 * self.df_resid, below)
 
     def critical_t(self, level: Pair) -> Ratio:
         """How many standard errors an interval of this level reaches each way."""

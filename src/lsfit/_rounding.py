@@ -64,22 +64,14 @@ class Ratio:
         return Fraction(self.numerator, self.denominator)
 
     def root(self) -> Ratio:
-        """The square root to 64 bits or more, such that float() of it is correctly rounded.
-
-        The integer root is rounded down. If that lost anything, its last bit
-        is set, so it cannot be mistaken for a tie between two floats.
-        """
+        """The square root to 64 bits or more, such that float() of it is correctly rounded."""
         numerator, denominator = self.numerator, self.denominator
         if not numerator or not denominator:
             return self
         # ⌊log₂⌋ exactly, so that the result depends on the value and not on how it is written.
         size = numerator.bit_length() - denominator.bit_length()
         size -= (numerator >> size if size > 0 else numerator << -size) < denominator
-        shift = max(0, 64 - size // 2)
-        square, remainder = divmod(numerator << 2 * shift, denominator)
-        root = isqrt(square)
-        inexact = remainder != 0 or root * root != square
-        return Ratio(root | inexact, 1 << shift)
+        return Ratio(*_long_root(numerator, denominator, 64 - size // 2))
 
 
 UNDEFINED = Ratio(0, 0)
@@ -87,5 +79,21 @@ UNDEFINED = Ratio(0, 0)
 
 def sqrt(square: Ratio, *, sign: int = 1) -> float:
     """The float nearest to the square root, negated if `sign` is negative."""
-    root = float(square.root())
-    return -root if sign < 0 else root
+    top, bottom = square.numerator, square.denominator
+    if bottom:
+        size = top.bit_length() - bottom.bit_length()
+        top, bottom = _long_root(top, bottom, 57 - size // 2)  # 56 bits or more
+    return -nearest(top, bottom) if sign < 0 else nearest(top, bottom)
+
+
+def _long_root(numerator: int, denominator: int, places: int) -> tuple[int, int]:
+    """The root of the ratio to this many binary places, or to none if that is negative.
+
+    The integer root is rounded down. If that lost anything, its last bit
+    is set, so it cannot be mistaken for a tie between two floats.
+    """
+    shift = places if places > 0 else 0
+    square, remainder = divmod(numerator << 2 * shift, denominator)
+    root = isqrt(square)
+    inexact = remainder != 0 or root * root != square
+    return root | inexact, 1 << shift

@@ -13,6 +13,7 @@ the totals are the distinct entries of one symmetric matrix. For a line:
 from __future__ import annotations
 
 from functools import lru_cache
+from operator import itemgetter
 
 from ._limits import MAX_DIGITS, digits_to_bits, max_x_digits
 
@@ -46,6 +47,9 @@ class Shape:
                     seen[left + right] = len(self.pairs)
                     self.pairs.append((i, j))
                 self.index[i][j] = self.index[j][i] = seen[left + right]
+
+        # Picks Σw, Σx, Σy, Σx² and Σxy out of the totals.
+        self.line = itemgetter(0, 1, self.index[0][-1], self.index[1][1], self.index[1][-1])
 
         # For each variable after w: the positions of its sum and of its sum of squares.
         single = [k for k, term in enumerate(factors) if len(term) == 1]

@@ -19,14 +19,17 @@ if TYPE_CHECKING:
 __all__: list[str] = []
 
 
-def solve_line(rows: Matrix) -> Solution:
+def solve_line(n: int, sum_x: int, sum_y: int, sum_xx: int, sum_xy: int) -> Solution:
     """The intercept and the slope, as elimination would give them."""
-    (n, sum_x, sum_y), (_, sum_xx, sum_xy) = rows
-
     denominator = n * sum_xx - sum_x * sum_x
     slope = n * sum_xy - sum_x * sum_y
     intercept = sum_y * sum_xx - sum_x * sum_xy
 
     if not denominator:
         raise ZeroPivotError(1 if n else 0)
-    return Solution([rows[0], [0, denominator, slope]], denominator, [intercept, slope])
+    return Solution([[n, sum_x, sum_y], [0, denominator, slope]], denominator, [intercept, slope])
+
+
+def line_adjugate(n: int, sum_x: int, sum_xx: int) -> Matrix:
+    """The inverse of the matrix, times the denominator. The standard errors come from it."""
+    return [[sum_xx, -sum_x], [-sum_x, n]]

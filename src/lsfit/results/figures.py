@@ -2,8 +2,7 @@
 
 from __future__ import annotations
 
-from functools import cached_property
-
+from .._cached import cached_property
 from .._distributions import f_tail, t_tail
 from .._input.options import read_level
 from .._rounding import UNDEFINED, Ratio, nearest, sqrt
@@ -189,7 +188,7 @@ class Figures:
         (2.3452078799117..., 2.1213203435596...)
         """
         model = self._model
-        return tuple(sqrt(self._t_squared(k), sign=model.numerators[k]) for k in self._indices)
+        return tuple(sqrt(model.t_squared(k), sign=model.numerators[k]) for k in self._indices)
 
     @cached_property
     def p_values(self) -> tuple[float, ...]:
@@ -199,7 +198,8 @@ class Figures:
         >>> lsfit.fit_line([1, 2, 3, 4, 5], [2, 4, 5, 4, 5]).p_values
         (0.100743..., 0.124027...)
         """
-        return tuple(t_tail(self._t_squared(k), self.df_resid) for k in self._indices)
+        model = self._model
+        return tuple([t_tail(model.t_squared(k), model.df_resid) for k in self._indices])
 
     def coefficient_intervals(self, level: Number = 0.95) -> tuple[Interval, ...]:
         """The confidence interval of each coefficient.
@@ -253,10 +253,6 @@ class Figures:
     @cached_property
     def _variances(self) -> list[Ratio]:
         return [self._model.coefficient_covariance(k, k) for k in self._indices]
-
-    def _t_squared(self, k: int) -> Ratio:
-        coefficient = self._model.coefficient(k)
-        return coefficient * coefficient / self._variances[k]
 
     def _matrix(self, entry: Callable[[int, int], Ratio]) -> tuple[tuple[float, ...], ...]:
         indices = self._indices

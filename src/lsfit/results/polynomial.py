@@ -2,8 +2,7 @@
 
 from __future__ import annotations
 
-from functools import cached_property
-
+from .._cached import cached_property
 from .._input.numbers import read_optional
 from .._input.options import read_count, read_level
 from .._limits import MAX_COUNT
