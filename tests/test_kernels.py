@@ -3,13 +3,15 @@
 import math
 import random
 import sys
+from decimal import Decimal
 from fractions import Fraction
 
+import numpy as np
 import pytest
 
 import lsfit
 from lsfit._column import BLOCK, FLOATS, Column
-from lsfit._kernels import block_totals, grid, packed, peeled, plain, small
+from lsfit._kernels import block_totals, grid, packed, peeled, plain, presumed, probe, small
 from lsfit._shape import shape_of
 from reference import KINDS, dot, draw
 
@@ -25,8 +27,13 @@ def matches_plain(columns, weights=None, degree=1):
     def exact(values):
         return values and Column.from_ratios([v.as_integer_ratio() for v in values], "")
 
-    ours = block_totals(shape, fast(weights), list(map(fast, columns)))
-    return ours == plain.totals(shape, exact(weights), list(map(exact, columns)))
+    true = plain.totals(shape, exact(weights), list(map(exact, columns)))
+    if not weights and shape.degree == 1:
+        given = list(map(list, columns))
+        unread = presumed.totals(shape, given)
+        if unread != true if unread else given != columns:
+            return False
+    return block_totals(shape, fast(weights), list(map(fast, columns))) == true
 
 
 def full(rng, exponent):
@@ -58,7 +65,40 @@ def int_blocks(sizes):
             yield [x, y[::-1], [-v for v in x], y]
 
 
+def rounding_one_way(norm_bits):
+    """Integers whose squares round the first and second of sumprod's doubles as far as they can.
+
+    One value makes up the norm. The rest are chosen so that every rounding error has one sign.
+    """
+    rng = random.Random(norm_bits)
+    values = [int(0.998 * 2**norm_bits)]
+    hi = int(float(values[0] ** 2))
+    lo = values[0] ** 2 - hi
+    ulp = int(math.ulp(hi))
+
+    def step(value):
+        product = int(float(value * value))
+        new_hi = int(float(hi + product))
+        part = int(float(lo + value * value - product))
+        new_lo = int(float(part + hi + product - new_hi))
+        return hi + lo + value * value - new_hi - new_lo, new_hi, new_lo, value
+
+    while len(values) < BLOCK:
+        squares = [(2**106 // ulp - rng.randrange(1, 2**12)) * ulp + ulp * 0.499 for _ in range(30)]
+        _, hi, lo, value = max(step(math.isqrt(int(square)) | 1) for square in squares)
+        values.append(value)
+    return [math.ldexp(value, -60) for value in values]
+
+
+def unlike_norms():
+    rng = random.Random(4)
+    for bits in [*range(9, 15), 20, 25, 30, 40]:
+        yield [two_levels(rng, 0, 12), two_levels(rng, bits, 12)]
+
+
 BLOCKS = {
+    "worst rounding": lambda: ([rounding_one_way(bits)] * 2 for bits in (70, 71)),
+    "unlike norms": unlike_norms,
     "depth": lambda: float_blocks(
         [0, 7, -300, 300], [*range(8, 15), 20, 26, 30, 33, 34, 35, 36, 60, 300]
     ),
@@ -91,6 +131,8 @@ def test_a_stray_row_that_holds_most_of_another_column(seed):
     ("module", "bound", "loose", "name"),
     [
         pytest.param(peeled, "DEPTH", 40, "depth", marks=needs_peeling),
+        pytest.param(peeled, "DEPTH", 19, "worst rounding", marks=needs_peeling),
+        pytest.param(peeled, "NORM_RATIO", 2.0**50, "unlike norms", marks=needs_peeling),
         pytest.param(peeled, "SMALLEST_NORM", 2.0**-700, "tiny", marks=needs_peeling),
         pytest.param(peeled, "LARGEST_NORM", 2.0**600, "huge", marks=needs_peeling),
         pytest.param(peeled, "LARGEST_INT_NORM", 2.0**70, "ints", marks=needs_peeling),
@@ -119,15 +161,19 @@ def test_the_same_without_peeling(monkeypatch, name):
     assert all(map(matches_plain, BLOCKS[name]()))
 
 
-def test_the_probe_refuses_a_sumprod_of_two_doubles(monkeypatch):
-    monkeypatch.setattr(peeled, "_sumprod", lambda a, b: math.fsum(u * v for u, v in zip(a, b)))
-    assert not peeled._carries_enough_doubles()
+def test_the_probe_refuses_a_sumprod_of_two_doubles():
+    assert not probe.can_peel(lambda a, b: math.fsum(u * v for u, v in zip(a, b)))
 
 
-@pytest.mark.parametrize("seed", range(60))
+@needs_peeling
+def test_the_probe_refuses_a_sumprod_that_converts_other_types():
+    assert not probe.can_peel(lambda a, b: math.sumprod(map(float, a), map(float, b)))
+
+
+@pytest.mark.parametrize("seed", range(80))
 def test_random_shapes_and_data(seed):
     rng = random.Random(seed)
-    n = rng.choice([79, 80, 200, BLOCK])
+    n = rng.choice([3, 49, 50, 80, 127, 128, 200, BLOCK])
     kinds = [
         "gaussian",
         "two-decimal",
@@ -158,7 +204,7 @@ def test_only_the_tiny_value_is_set_aside():
 def test_the_split_keeps_exactly_what_its_proof_allows(count, top):
     rng = random.Random(count)
     values = [full(rng, top) for _ in range(1000)]
-    cutoff = math.frexp(math.hypot(*values[count:]))[1] - 17
+    cutoff = math.frexp(1.001 * math.hypot(*values[count:]))[1] - 17
     values[:count] = strays = [-full(rng, cutoff - 1) for _ in range(count)]
     values[500] = full(rng, cutoff)  # the finest value that may stay
     (exponent,), rows = grid.split([Column(values, FLOATS)], 17)
@@ -176,17 +222,70 @@ class Counter(int):
     pass
 
 
-@pytest.mark.parametrize(
-    "odd", [Lying(0.1), Counter(7), True, 3, 2**53 + 1, 10**400, Fraction(1, 3), "0.1"]
-)
-@pytest.mark.parametrize("kind", ["gaussian", "int"])
-def test_one_value_of_another_type(odd, kind):
+class Wrapping(int):
+    def __add__(self, other):
+        return (int(self) + other) % 2**8
+
+    __radd__ = __mul__ = __rmul__ = __add__
+
+
+class Cents(int):
+    __slots__ = ()
+
+    def __float__(self):
+        return int(self) / 100
+
+
+class Refusing(int):
+    def __radd__(self, other):
+        raise RuntimeError
+
+
+ODD_VALUES = [
+    *[
+        Lying(0.1),
+        Counter(7),
+        Wrapping(7),
+        Cents(700),
+        Refusing(7),
+        True,
+        3,
+        0,
+        0.5,
+        2**53 + 1,
+        10**400,
+    ],
+    *[Fraction(1, 3), Fraction(1, 3**30), Fraction(1, 3**700), Decimal("0.1"), "0.1"],
+    *[np.float64(0.1), np.float32(0.1), np.int8(100), np.uint64(7), np.True_],
+]
+
+
+@pytest.mark.filterwarnings("error")
+@pytest.mark.parametrize("odd", ODD_VALUES, ids=lambda v: f"{type(v).__name__} {v!s:.9}")
+@pytest.mark.parametrize("kind", ["gaussian", "whole float", "small int"])
+@pytest.mark.parametrize("row", [0, 1, 150, 299])
+@pytest.mark.parametrize("stray", [None, 0, 150])
+def test_one_value_of_another_type(odd, kind, row, stray):
     rng = random.Random(3)
-    x, y = draw(rng, kind, 300), draw(rng, kind, 300)
-    x[150] = y[150] = odd
+    x, y = (draw(rng, kind.removeprefix("small "), 300) for _ in "xy")
+    if kind == "small int":
+        x, y = [v % 1000 for v in x], [v % 999 for v in y]
+    elif stray is not None:
+        y[stray] = 1e-30
+    x[row] = odd
     sums = lsfit.fit_line(x, y).sums
-    x, y = list(map(Fraction, x)), list(map(Fraction, y))
+    x[row] = odd.item() if isinstance(odd, np.generic) else odd
+    x, y = ([Fraction(int(v) if isinstance(v, int) else v) for v in c] for c in (x, y))
     assert (sums.sum_x, sums.sum_xx, sums.sum_xy) == (sum(x), dot(x, x), dot(x, y))
+
+
+@pytest.mark.parametrize(
+    "draw_one",
+    [lambda rng: rng.randrange(10**5), pytest.param(random.Random.random, marks=needs_peeling)],
+)
+def test_ordinary_blocks_are_never_read(draw_one):
+    rng = random.Random(5)
+    assert presumed.totals(shape_of(1, None), [[draw_one(rng) for _ in range(BLOCK)] for _ in "xy"])
 
 
 @pytest.mark.parametrize("kind", KINDS)

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from math import frexp, gcd, hypot, inf, lcm, ldexp
+from math import floor, frexp, gcd, hypot, inf, lcm, ldexp
 
 from ._limits import MAX_BITS, denominator_too_large
 
@@ -71,6 +71,15 @@ class Column:
         magnitude: float = min(filter(None, map(abs, self.values)), default=0)
         return magnitude
 
+    def exponent(self) -> int:
+        """An e such that every value·2ᵉ is an integer.
+
+        A float has 53 significant bits, so one that serves the smallest serves all.
+        """
+        if self.scale != FLOATS:
+            return 0
+        return 53 - frexp(min(map(abs, self.values)) or self.smallest())[1]
+
     def bits(self) -> int:
         """A number of bits b such that every |value| < 2ᵇ."""
         if self.norm < inf:
@@ -78,19 +87,15 @@ class Column:
         return int(max(map(abs, self.values))).bit_length()
 
     def integers(self, exponent: int | None = None) -> Column:
-        """The same numbers as integers.
-
-        A float has 53 significant bits, so one power of two that makes the
-        smallest an integer does so for all. Pass its `exponent` if it is known.
-        """
+        """The same numbers as integers. Pass the `exponent` if it is known."""
         if self.scale != FLOATS:
             return self
         if exponent is None:
-            exponent = 53 - frexp(self.smallest())[1]
+            exponent = self.exponent()
         if exponent < 0:
             exponent = 0
         try:
             factor, norm = ldexp(1.0, exponent), ldexp(self.norm, exponent)
-            return Column([(v * factor).__trunc__() for v in self.values], 1 << exponent, norm)
+            return Column([floor(v * factor) for v in self.values], 1 << exponent, norm)
         except OverflowError:
             return Column.from_ratios([v.as_integer_ratio() for v in self.values], "floats")

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from math import lcm, nan
 
-from ._input.points import read_blocks
+from ._input.points import given_blocks, read_columns
 from ._rounding import nearest
 
 TYPE_CHECKING = False
@@ -21,7 +21,8 @@ _GUARD_BITS = 100  # how far below the size of y the short coefficients' error i
 def evaluate(model: Model, sources: list[Source]) -> list[float]:
     """f(x) for the source of x alone, or y − f(x) for those of x and y; nan where missing."""
     results: list[float] = []
-    for columns, _, missing in read_blocks(sources):
+    for start, given in given_blocks(sources):
+        columns, missing = read_columns(sources, start, given)
         block = evaluate_block(model, [column.integers() for column in columns])
         for rows in missing:
             for row in rows:

@@ -6,7 +6,7 @@ from ._accumulate import accumulate
 from ._input.containers import column_source, table_source
 from ._input.numbers import shown
 from ._input.options import read_degree, read_flag, read_names, read_shape
-from ._input.points import read_points
+from ._input.points import Points
 from ._model import Model
 from ._shape import LINE
 from .results import Fit, LineFit, PolynomialFit
@@ -45,7 +45,7 @@ def fit_line(
     (0.629815, 0.966379)
     """
     intercept = read_flag(fit_intercept, "fit_intercept")
-    totals = accumulate(LINE, read_points(column_source(x, "x"), y, weights, nan_policy))
+    totals = accumulate(LINE, Points(column_source(x, "x"), y, weights, nan_policy))
     return LineFit(Model(totals, 1, intercept))
 
 
@@ -67,7 +67,7 @@ def fit_polynomial(
     (1.0, 0.0, 0.5)
     """
     shape, intercept = read_shape(degree), read_flag(fit_intercept, "fit_intercept")
-    totals = accumulate(shape, read_points(column_source(x, "x"), y, weights, nan_policy))
+    totals = accumulate(shape, Points(column_source(x, "x"), y, weights, nan_policy))
     return polynomial_fit(totals, shape.degree, intercept)
 
 
@@ -94,7 +94,7 @@ def fit_multiple(
     source = table_source(rows, "rows")
     shape = read_shape(1, len(source.places))
     given = read_names(names, shape.x_count, source.labels)
-    totals = accumulate(shape, read_points(source, y, weights, nan_policy))
+    totals = accumulate(shape, Points(source, y, weights, nan_policy))
     return Fit(Model(totals, 1, intercept, given, source.labels))
 
 

@@ -7,7 +7,7 @@ from ._column import Column
 from ._input.containers import short_list
 from ._input.numbers import read_number
 from ._input.options import read_count, read_degree, read_flag, read_shape
-from ._input.points import read_point, read_points, x_source
+from ._input.points import Points, read_point, x_source
 from ._limits import MAX_COUNT, MAX_DEGREE
 from ._totals import Totals
 from .errors import FitError
@@ -119,8 +119,8 @@ class Sums:
         Sums(degree=1, n=2)
         """
         shape = self._totals.shape
-        blocks = read_points(x_source(shape, xs, "xs"), ys, weights, nan_policy, "ys")
-        new = accumulate(shape, blocks, to_fit=False)
+        points = Points(x_source(shape, xs, "xs"), ys, weights, nan_policy, "ys")
+        new = accumulate(shape, points, to_fit=False)
         self._totals = self._totals.merged(new)
 
     def copy(self) -> Self:

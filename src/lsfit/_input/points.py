@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+from itertools import starmap
+
 from .._column import BLOCK
 from ..errors import FitError
 from .blocks import read_block
@@ -18,10 +20,7 @@ if TYPE_CHECKING:
     from .._types import Pair
     from .containers import Source
 
-    # The columns, their values as given, and for each column the rows that are missing.
-    Block = tuple[list[Column], list[list[Any]], list[list[int]]]
-    # The weights, if any, and the columns of each x and y.
-    Points = tuple[Column | None, list[Column]]
+    Given = list[list[Any]]  # one block of values as the user gave them, column by column
 
 
 def x_source(shape: Shape, x: Any, name: str) -> Source:
@@ -30,12 +29,10 @@ def x_source(shape: Shape, x: Any, name: str) -> Source:
     return table_source(x, name, shape.predictors)
 
 
-def read_blocks(sources: list[Source]) -> Iterator[Block]:
-    """Read the sources side by side."""
-    places: list[str] = []
+def given_blocks(sources: list[Source]) -> Iterator[tuple[int, Given]]:
+    """Cut the sources side by side into blocks, each with the position of its first row."""
     readers: dict[int, str] = {}
     for source in sources:
-        places += source.places
         if source.iterator is not None:
             other = readers.setdefault(id(source.iterator), source.name)
             if other != source.name:
@@ -52,47 +49,63 @@ def read_blocks(sources: list[Source]) -> Iterator[Block]:
             if len(given[-1]) != length:
                 raise _unequal(start, (length, sources[0].name), (len(given[-1]), source.name))
         if length:
-            columns, missing = [], []
-            for values, place in zip(given, places):
-                column, rows = read_block(values, place, start)
-                columns.append(column)
-                missing.append(rows)
-            yield columns, given, missing
+            yield start, given
         start += length
 
 
-def read_points(
-    x: Source, y: Any, weights: Any, nan_policy: str, y_name: str = "y"
-) -> Iterator[Points]:
-    """Blocks of the points that count: none is missing a value or has weight zero."""
-    if not isinstance(nan_policy, str) or nan_policy not in ("raise", "omit"):
-        kind = FitError if isinstance(nan_policy, str) else TypeError
-        raise kind(f'nan_policy is {shown(nan_policy)}: pass "raise" or "omit"')
-    sources = [x, column_source(y, y_name)]
-    if weights is not None:
-        sources.append(column_source(weights, "weights"))
-    start = 0
-    for columns, given, missing in read_blocks(sources):
-        absent = set() if weights is None else _weightless(columns[-1], given, missing, start)
+def read_columns(
+    sources: list[Source], start: int, given: Given
+) -> tuple[list[Column], list[list[int]]]:
+    """A block's exact columns, and for each the rows where its value is missing."""
+    columns: list[Column] = []
+    missing = []
+    for source in sources:
+        for place in source.places:
+            column, rows = read_block(given[len(columns)], place, start)
+            columns.append(column)
+            missing.append(rows)
+    return columns, missing
+
+
+class Points:
+    """The arguments that hold the points. Iterate for each block's weights and columns."""
+
+    __slots__ = ("omit", "sources", "weighted")
+
+    def __init__(self, x: Source, y: Any, weights: Any, nan_policy: str, y_name: str = "y") -> None:
+        if not isinstance(nan_policy, str) or nan_policy not in ("raise", "omit"):
+            kind = FitError if isinstance(nan_policy, str) else TypeError
+            raise kind(f'nan_policy is {shown(nan_policy)}: pass "raise" or "omit"')
+        self.omit = nan_policy == "omit"
+        self.weighted = weights is not None
+        self.sources = [x, column_source(y, y_name)]
+        if self.weighted:
+            self.sources.append(column_source(weights, "weights"))
+
+    def __iter__(self) -> Iterator[tuple[Column | None, list[Column]]]:
+        return filter(None, starmap(self.read, given_blocks(self.sources)))
+
+    def read(self, start: int, given: Given) -> tuple[Column | None, list[Column]] | None:
+        """The points of a block that count, if any: they miss no value and have some weight."""
+        columns, missing = read_columns(self.sources, start, given)
+        absent = _weightless(columns[-1], given, missing, start) if self.weighted else set()
         if absent or any(missing):
             gaps = [(row, k) for k, rows in enumerate(missing) for row in rows if row not in absent]
-            if gaps and nan_policy == "raise":
+            if gaps and not self.omit:
                 row, k = min(gaps)
-                place = [place for source in sources for place in source.places][k]
+                place = [place for source in self.sources for place in source.places][k]
                 raise FitError(
                     f"{place.replace('#', str(start + row), 1)} is missing "
                     f'({shown(given[k][row])}): fill it in, or pass nan_policy="omit"'
                 )
             dropped = sorted(absent.union(*missing))
             columns = [column.without(dropped) for column in columns]
-        if columns[0].values:
-            yield (None, columns) if weights is None else (columns[-1], columns[:-1])
-        start += BLOCK
+            if not columns[0].values:
+                return None
+        return (columns.pop() if self.weighted else None), columns
 
 
-def _weightless(
-    weights: Column, given: list[list[Any]], missing: list[list[int]], start: int
-) -> set[int]:
+def _weightless(weights: Column, given: Given, missing: list[list[int]], start: int) -> set[int]:
     """The rows of weight zero."""
     if min(weights.values) > 0:
         return set()

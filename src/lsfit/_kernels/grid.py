@@ -8,42 +8,44 @@ out, and added to the totals one by one.
 from __future__ import annotations
 
 import struct
-from functools import cache
+from functools import cache, lru_cache
 from itertools import compress
-from math import frexp, inf
+from math import frexp
 
-from .._column import FLOATS
+from .._column import FLOATS, Column
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from collections.abc import Sequence
+    from collections.abc import Callable, Sequence
 
-    from .._column import Column
+    from .._totals import Totals
 
     # For each column, e such that every value·2ᵉ is an integer; and the rows taken out.
     Split = tuple[list[int], list[list[float]]]
 
-_FAR = 240  # the depth given to zeros, and to all else that is too deep to count in a byte
-_LOW_BITS = bytes(15 - (byte >> 4) for byte in range(256))
+_AT_CUTOFF = 127  # so that the marks are ASCII unless there is a stray or a zero
+_ASCII = bytes(range(128))
+_LOW_MARKS = bytes(15 - (byte >> 4) for byte in range(256))
+_IS_DEEP = bytes(128) + b"\1" * 128
 
 
 def unsplit(columns: list[Column]) -> Split:
     """The split that takes nothing out."""
-    return [53 - frexp(c.smallest())[1] if c.scale == FLOATS else 0 for c in columns], []
+    return [*map(Column.exponent, columns)], []
 
 
 def split(columns: list[Column], depth: int) -> Split | None:
-    """Take out the rows with a float below 2^(E - depth), where its column's norm is below 2^E.
+    """Take out the rows with a float below 2^(E - depth), where 1.001·norm is just below 2^E.
 
-    Each norm, which stays as a bound, is then below 2^(depth + 52) grid units. Gives None, and
-    changes nothing, if that would take too many rows, or at the very ends of the float range.
+    Each norm, which stays as a bound, is then below 0.9995·2^(depth + 52) grid units. Gives None,
+    and changes nothing, if that would take too many rows, or at the very ends of the float range.
     """
     rows: list[int] = []
     exponents = []
     for column in columns:
         if column.scale != FLOATS or not column.norm:
             exponents.append(0)
-        elif 2.0**-900 < column.norm < inf:
+        elif 2.0**-900 < column.norm < 2.0**1023:
             exponent, strays = _scan(column, depth)
             exponents.append(exponent)
             rows += strays
@@ -51,53 +53,62 @@ def split(columns: list[Column], depth: int) -> Split | None:
                 return None
         else:
             return None
+    if not rows:
+        return exponents, []
     descending = sorted(set(rows), reverse=True)
     return exponents, [[column.values.pop(row) for column in columns] for row in descending]
 
 
+def with_strays(totals: Totals, columns: list[Column], strays: list[list[float]]) -> Totals:
+    """Put back the rows that `split` took out."""
+    for row in strays:
+        point = [column.ratio(value) for column, value in zip(columns, row)]
+        totals = totals.with_point([(1, 1)] * (len(totals.scales) - len(point)) + point)
+    return totals
+
+
 def _scan(column: Column, depth: int) -> tuple[int, list[int]]:
     """The exponent of the grid without the strays, and the rows of the strays."""
-    values = column.values
-    top = frexp(column.norm)[1] + 1022  # the norm's exponent field, which no value exceeds
-    ceiling = top | 15
-    depths = _depths(column.arguments, ceiling)
-    limit = ceiling - top + depth - 1
+    cutoff = frexp(column.norm * 1.001)[1] + 1023 - depth  # the least exponent field that stays
+    marks = _marks(column.arguments, cutoff)
+    absent = _ASCII.translate(None, marks)
+    finest = len(_ASCII.rstrip(absent)) - 1  # the highest mark that stays
+    exponent = 1075 - (cutoff + _AT_CUTOFF - finest)
+    if marks.isascii():
+        return exponent, []
 
-    deep = depths.translate(_deeper_than(limit))
+    deep = marks.translate(_IS_DEEP)
     rows: list[int] = []
     row = deep.find(1)
     while row >= 0 and len(rows) < 16:
         rows.append(row)
         row = deep.find(1, row + 1)
     if row >= 0:  # there are many, so one pass is quicker
-        rows = [*compress(range(len(values)), deep)]
-    rows = [*filter(values.__getitem__, rows)]  # zeros lie on every grid
-
-    while limit and limit not in depths:
-        limit -= 1
-    return 1075 - (ceiling - limit), rows
+        rows = [*compress(range(len(deep)), deep)]
+    return exponent, [*filter(column.values.__getitem__, rows)]  # zeros lie on every grid
 
 
-def _depths(values: Sequence[float], ceiling: int) -> bytes:
-    """For each float, `ceiling` less its exponent field, as one byte, with no Python loop.
+def _marks(values: Sequence[float], cutoff: int) -> bytes:
+    """For each float, a byte: 127 + cutoff − its exponent field, or 128 or more if that is.
 
-    The field is the low 7 bits of the top byte, then the high 4 of the next.
-    Each part is looked up, and the two strings are added as one long integer.
+    The field is the low 7 bits of the top byte, then the high 4 of the next. With no
+    Python loop, each part is looked up, and the two strings are added as long integers.
     """
-    raw = struct.Struct(f"{len(values)}d").pack(*values)
-    high = int.from_bytes(raw[_TOP::8].translate(_high_bits(ceiling >> 4)))
-    low = int.from_bytes(raw[_NEXT::8].translate(_LOW_BITS))
-    return (high | low).to_bytes(len(values))
+    raw = _packer(len(values))(*values)
+    high = int.from_bytes(raw[_TOP::8].translate(_high_marks(cutoff)))
+    low = int.from_bytes(raw[_NEXT::8].translate(_LOW_MARKS))
+    return (high + low).to_bytes(len(values))
 
 
 _TOP, _NEXT = (7, 6) if struct.pack("d", 1.0)[0] == 0 else (0, 1)  # native order packs faster
 
 
-@cache
-def _high_bits(ceiling: int) -> bytes:
-    return bytes(min(max(ceiling - (byte & 127), 0) * 16, _FAR) for byte in range(256))
+@lru_cache(maxsize=8)
+def _packer(count: int) -> Callable[..., bytes]:
+    return struct.Struct(f"{count}d").pack
 
 
 @cache
-def _deeper_than(limit: int) -> bytes:
-    return bytes(limit + 1) + b"\1" * (255 - limit)
+def _high_marks(cutoff: int) -> bytes:
+    marks = [_AT_CUTOFF + cutoff - (16 * bits + 15) for bits in range(128)]
+    return bytes(min(max(mark, 0), _AT_CUTOFF + 1) for mark in marks) * 2  # for either sign

@@ -11,7 +11,7 @@ base 2ᴷ, which are unique. `_lane_width` makes them so, since Σ|ab| ≤ ‖a�
 
 from __future__ import annotations
 
-from math import inf, ldexp
+from math import floor, frexp, inf
 from operator import mul
 
 from .._column import FLOATS
@@ -32,41 +32,46 @@ def curve_totals(shape: Shape, columns: list[Column], exponents: list[int]) -> T
     Gives None for integers alone, where it does not pay, or if scaling would overflow.
     """
     x, y = columns
-    shifts = [max(exponent, 0) for exponent in exponents]
-    x_bits, y_bits = [_norm_bits(column) + shift for column, shift in zip(columns, shifts)]
-    if FLOATS not in (x.scale, y.scale) or max(x_bits, y_bits, *shifts) > 1000:
+    x_factor, x_scale, x_bits = _scaling(x, exponents[0])
+    y_factor, y_scale, y_bits = _scaling(y, exponents[1])
+    if not (x_factor and y_factor) or (x.scale != FLOATS and y.scale != FLOATS):
         return None
-    factors = [ldexp(1.0, shift) if c.scale == FLOATS else 1 for c, shift in zip(columns, shifts)]
-    if shape.highest_power == 1:
-        values = _line(x.values, y.values, factors, _lane_width(x_bits, max(x_bits, y_bits)))
-    else:
-        values = _quadratic(
-            x.values, y.values, factors, _lane_width(x_bits, max(2 * x_bits, y_bits))
-        )
-    n = len(x.values)
-    scales = [column.scale or 1 << shift for column, shift in zip(columns, shifts)]
-    return Totals(shape, n, [1, *scales], [n, *values])
+    width = _lane_width(x_bits, max(shape.highest_power * x_bits, y_bits))
+    kernel = _line if shape.highest_power == 1 else _quadratic
+    values = kernel(x.values, y.values, x_factor, y_factor, width)
+    return Totals(shape, values[0], [1, x_scale, y_scale], values)
 
 
-def _line(xs: list[float], ys: list[float], factors: list[float], width: int) -> list[int]:
+def _scaling(column: Column, exponent: int) -> tuple[float, int, int]:
+    """The factor that makes integers, or 0 if it overflows; their scale; their norm's bits."""
+    if column.scale != FLOATS:
+        return 1, column.scale, _norm_bits(column)
+    shift = exponent if exponent > 0 else 0
+    bits = _norm_bits(column) + shift
+    return 2.0**shift if shift <= 1000 >= bits else 0, 1 << shift, bits
+
+
+def _line(
+    xs: list[float], ys: list[float], x_factor: float, y_factor: float, width: int
+) -> list[int]:
     """With P = x + y·2ᴷ, P² = x² + 2xy·2ᴷ + y²·2²ᴷ."""
-    x_factor, y_factor = factors
     first = second = 0
     for x, y in zip(xs, ys):
-        packed = (x * x_factor).__trunc__() + ((y * y_factor).__trunc__() << width)
+        packed = floor(x * x_factor) + (floor(y * y_factor) << width)
         first += packed
         second += packed * packed
     xx, twice_xy, yy = _lanes(second, width, 3)
-    return [*_lanes(first, width, 2), xx, twice_xy // 2, yy]
+    return [len(xs), *_lanes(first, width, 2), xx, twice_xy // 2, yy]
 
 
-def _quadratic(xs: list[float], ys: list[float], factors: list[float], width: int) -> list[int]:
+def _quadratic(
+    xs: list[float], ys: list[float], x_factor: float, y_factor: float, width: int
+) -> list[int]:
     """With P = x + x²·2ᴷ, P² = x² + 2x³·2ᴷ + x⁴·2²ᴷ and y·P = xy + x²y·2ᴷ."""
-    x_factor, y_factor = factors
     first = second = with_y = sum_y = sum_yy = 0
     for x_value, y_value in zip(xs, ys):
-        x = (x_value * x_factor).__trunc__()
-        y = (y_value * y_factor).__trunc__()
+        x = floor(x_value * x_factor)
+        y = floor(y_value * y_factor)
         packed = x * ((x << width) + 1)
         first += packed
         second += packed * packed
@@ -75,7 +80,7 @@ def _quadratic(xs: list[float], ys: list[float], factors: list[float], width: in
         sum_yy += y * y
     _, twice_xxx, xxxx = _lanes(second, width, 3)
     xy, xxy = _lanes(with_y, width, 2)
-    return [*_lanes(first, width, 2), sum_y, twice_xxx // 2, xy, xxxx, xxy, sum_yy]
+    return [len(xs), *_lanes(first, width, 2), sum_y, twice_xxx // 2, xy, xxxx, xxy, sum_yy]
 
 
 def row_totals(shape: Shape, weights: Column | None, columns: list[Column]) -> Totals:
@@ -96,7 +101,9 @@ def row_totals(shape: Shape, weights: Column | None, columns: list[Column]) -> T
 
 def _norm_bits(column: Column) -> int:
     """A number of bits b such that the column's norm is below 2ᵇ."""
-    return column.bits() + (0 if column.norm < inf else len(column.values).bit_length())
+    if column.norm < inf:
+        return frexp(column.norm)[1] + 1
+    return column.bits() + len(column.values).bit_length()
 
 
 def _lane_width(left_bits: int, right_bits: int) -> int:
@@ -109,8 +116,9 @@ def _lanes(packed: int, width: int, count: int) -> list[int]:
     """The digits in balanced base 2^width, lowest first. The last takes all that is left."""
     half, mask = 1 << width - 1, (1 << width) - 1
     lanes = []
-    for _ in range(count - 1):
+    while count := count - 1:
         packed += half
         lanes.append((packed & mask) - half)
         packed >>= width
-    return [*lanes, packed]
+    lanes.append(packed)
+    return lanes

@@ -28,15 +28,16 @@ def applies(columns: list[Column]) -> bool:
     )
 
 
-def totals(shape: Shape, columns: list[Column]) -> Totals:
-    """The unweighted totals of first powers."""
+def totals(shape: Shape, columns: list[Column], sums: list[int]) -> Totals:
+    """The unweighted totals of first powers, given each column's sum."""
     n = len(columns[0].values)
     squares = [round(column.norm * column.norm) for column in columns]
-    values = [n, *[sum(column.values) for column in columns]]
+    values = [n, *sums]
     for i, j in shape.pairs[len(values) :]:
         a, b = columns[i - 1].arguments, columns[j - 1].arguments
-        apart = 0 if i == j else dist(a, b)
-        if apart < LARGEST_NORM:
+        if i == j:
+            values.append(squares[i - 1])
+        elif (apart := dist(a, b)) < LARGEST_NORM:
             values.append((squares[i - 1] + squares[j - 1] - round(apart * apart)) // 2)
         else:
             values.append(dot(a, b))

@@ -9,7 +9,7 @@ from .._column import FLOATS, Column
 from .._evaluation import evaluate_block
 from .._input.containers import Source
 from .._input.numbers import shown
-from .._input.points import read_points
+from .._input.points import Points
 from .._model import Model
 from .._rounding import Ratio
 from ..errors import FitError
@@ -71,7 +71,7 @@ def _title(label: object, name: str, default: str) -> str:
 def _read(model: Model, x: Source, y: object) -> tuple[list[Column], list[Column], list[Column]]:
     """Blocks of the horizontal values, of y and of the residuals, without missing points."""
     across, up, residuals = [], [], []
-    for _, columns in read_points(x, y, None, "omit"):
+    for _, columns in Points(x, y, None, "omit"):
         integers = [column.integers() for column in columns]
         across.append(_evaluated(model, integers[:-1]) if len(columns) > 2 else columns[0])
         up.append(columns[-1])

@@ -3,13 +3,13 @@
 from __future__ import annotations
 
 from collections import Counter, deque
-from collections.abc import Iterator
 from math import prod
 
-from .._accumulate import accumulate
+from .._accumulate import check_x
 from .._column import Column
 from .._input.containers import Source
-from .._input.points import read_points
+from .._input.points import Points
+from .._kernels import block_totals
 from .._model import Model
 from .._rounding import Ratio
 from .._totals import Totals
@@ -93,15 +93,15 @@ def _shown_points(model: Model, x: Source, y: object, weights: object) -> list[l
     first: list[list[Ratio] | None] = []
     last: deque[list[Ratio]] = deque(maxlen=_LAST_ROWS + 1)
 
-    def sampled() -> Iterator[tuple[Column | None, list[Column]]]:
-        for w, columns in read_points(x, y, weights, "omit"):
-            rows = range(len(columns[0].values))
-            head = _FIRST_ROWS - len(first)
-            first.extend(_point(w, columns, row) for row in rows[:head])
-            last.extend(_point(w, columns, row) for row in rows[head:][-_LAST_ROWS - 1 :])
-            yield w, columns
+    found = Totals.empty(model.shape)
+    for w, columns in Points(x, y, weights, "omit"):
+        rows = range(len(columns[0].values))
+        head = _FIRST_ROWS - len(first)
+        first.extend(_point(w, columns, row) for row in rows[:head])
+        last.extend(_point(w, columns, row) for row in rows[head:][-_LAST_ROWS - 1 :])
+        check_x(model.shape, columns[0])
+        found = found.merged(block_totals(model.shape, w, columns))
 
-    found = accumulate(model.shape, sampled(), to_fit=False)
     if (
         Totals(found.shape, found.n, found.scales, found.values, model.totals.has_yy)
         != model.totals
