@@ -72,10 +72,9 @@ def _read(model: Model, x: Source, y: object) -> tuple[list[Column], list[Column
     """Blocks of the horizontal values, of y and of the residuals, without missing points."""
     across, up, residuals = [], [], []
     for _, columns in Points(x, y, None, "omit"):
-        integers = [column.integers() for column in columns]
-        across.append(_evaluated(model, integers[:-1]) if len(columns) > 2 else columns[0])
+        across.append(_evaluated(model, columns[:-1]) if len(columns) > 2 else columns[0])
         up.append(columns[-1])
-        residuals.append(_evaluated(model, integers))
+        residuals.append(_evaluated(model, columns))
     if not up:
         raise FitError("x and y hold no points to plot: pass the data, and a generator only once")
     return across, up, residuals
