@@ -16,7 +16,6 @@ from .normal_equations import fitted_terms, integer_equations
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from ._column import Column
     from ._totals import Totals
     from ._types import Matrix, Pair
 
@@ -183,12 +182,9 @@ class Model:
             return UNDEFINED
         return Ratio(*t_quantile(level, self.df_resid).as_integer_ratio())
 
-    def terms_at(self, point: Column) -> list[int]:
-        """The terms at one x, or one row, all times entry 0, which stands for 1."""
-        if self.shape.predictors is not None:
-            return [point.scale, *point.values]
-        x, scale = point.values[0], point.scale
-        return [x**k * scale ** (self.degree - k) for k in range(self.degree + 1)]
+    def powers_at(self, top: int, bottom: int) -> list[int]:
+        """The terms at x = top / bottom, all times entry 0, which stands for 1."""
+        return [top**k * bottom ** (self.degree - k) for k in range(self.degree + 1)]
 
     def fitted(self, terms: list[int]) -> Ratio:
         """f(x) = Σ bₖtₖ."""

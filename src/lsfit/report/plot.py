@@ -96,7 +96,7 @@ def _curve(model: Model, low: Fraction, high: Fraction) -> Curve:
     curve = []
     for k in range(_SAMPLES + 1):
         x = low + (high - low) * k / _SAMPLES
-        terms = model.terms_at(Column([x.numerator], x.denominator))
+        terms = model.powers_at(x.numerator, x.denominator)
         centre = Fraction(to_decimal(model.fitted(terms), 120))  # the exact one can be very long
         heights = [centre]
         if reach.denominator:

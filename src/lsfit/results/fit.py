@@ -95,11 +95,15 @@ class Fit(Figures):
 
     def _terms_at(self, x: Any) -> list[int] | None:
         model = self._model
+        if model.shape.predictors is None:
+            ratio = read_optional(x, "x")
+            return None if ratio is None else model.powers_at(*ratio)
         check_row(x, model.given_names, model.labels)
         ratios = [read_optional(value, place) for value, place in x_values(model.shape, x)]
         if None in ratios:
             return None
-        return model.terms_at(Column.from_ratios([ratio for ratio in ratios if ratio], "x"))
+        row = Column.from_ratios([ratio for ratio in ratios if ratio], "x")
+        return [row.scale, *row.values]
 
     def _source(self, x: Rows, name: str) -> Source:
         model = self._model

@@ -68,22 +68,23 @@ def calibrate(model: Model, y: Ratio, weight: Ratio, t: Ratio) -> Calibration:
     if not b.numerator:  # a flat line points to no x
         return Calibration(nan, nan, Interval(-inf, inf) if model.df_resid else Interval(nan, nan))
     x = (y - a) / b
-    variance = s2 * (Ratio(1) / weight + model.leverage([x.denominator, x.numerator]))
-    value, stderr = float(x), sqrt(variance / (b * b))
+    spread = Ratio(1) / weight + model.leverage([x.denominator, x.numerator])
+    signal = b * b / s2
+    value, stderr = float(x), sqrt(spread / signal)
     if not model.df_resid:
         return Calibration(value, stderr, Interval(nan, nan))
+    if not s2.numerator:
+        return Calibration(value, stderr, Interval(value, value))
 
-    # Fieller: keep each x + d whose prediction interval holds the reading,
-    #     (b·d)² ≤ t²·(variance + 2·d·Cov(a + bx, b) + d²·Var b),
+    # Fieller: keep each x + d whose prediction interval holds the reading. With V = (XᵀWX)⁻¹,
+    #     (b·d)² ≤ t²·s²·(spread + 2·d·(V₀₁ + x·V₁₁) + d²·V₁₁),
     # which is the quadratic inequality A·d² − 2·B·d − C ≤ 0.
-    slope_variance = model.coefficient_covariance(1, 1)
-    A = b * b - t * t * slope_variance
-    B = t * t * (model.coefficient_covariance(0, 1) + x * slope_variance)
-    C = t * t * variance
+    v_slope = model.inverse(1, 1)
+    A = signal / (t * t) - v_slope
+    B = model.inverse(0, 1) + x * v_slope
+    C = spread
     if A.numerator <= 0:  # the slope is not significant
         return Calibration(value, stderr, Interval(-inf, inf))
-    if not C.numerator:
-        return Calibration(value, stderr, Interval(value, value))
     root = (B * B + A * C).root()
     far = B + root if B.numerator >= 0 else B - root  # the form that does not cancel
     return Calibration(value, stderr, Interval(*sorted([float(x + far / A), float(x - C / far)])))
