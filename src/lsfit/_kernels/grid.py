@@ -24,7 +24,6 @@ if TYPE_CHECKING:
     Split = tuple[list[int], list[list[float]]]
 
 _AT_CUTOFF = 127  # so that the marks are ASCII unless there is a stray or a zero
-_ASCII = bytes(range(128))
 _LOW_MARKS = bytes(15 - (byte >> 4) for byte in range(256))
 _IS_DEEP = bytes(128) + b"\1" * 128
 
@@ -71,8 +70,9 @@ def _scan(column: Column, depth: int) -> tuple[int, list[int]]:
     """The exponent of the grid without the strays, and the rows of the strays."""
     cutoff = frexp(column.norm * 1.001)[1] + 1023 - depth  # the least exponent field that stays
     marks = _marks(column.arguments, cutoff)
-    absent = _ASCII.translate(None, marks)
-    finest = len(_ASCII.rstrip(absent)) - 1  # the highest mark that stays
+    finest = _AT_CUTOFF
+    while finest and finest not in marks:
+        finest -= 1
     exponent = 1075 - (cutoff + _AT_CUTOFF - finest)
     if marks.isascii():
         return exponent, []
