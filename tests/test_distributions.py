@@ -61,17 +61,27 @@ def test_f_tails(df1, df2):
     assert smallest < 1e-100
 
 
+@pytest.mark.parametrize("df", range(1, 40))
+def test_tails_taken_as_a_complement_keep_a_margin(df):
+    with mp.workdps(30):
+        for square in range(20, 90, 3):
+            assert (
+                abs(t_tail(Ratio(square, 10), df) / true_tail(mp.mpf(square) / 10, 1, df) - 1)
+                < 2e-13
+            )
+
+
 def test_the_oracle_is_mpmaths_incomplete_beta():
     for f in (mp.mpf("0.3"), mp.mpf(9)):
         expected = mp.betainc(3.5, 2, 0, 7 / (7 + 4 * f), regularized=True)
         assert abs(true_tail(f, 4, 7) - expected) < 1e-100
 
 
-@pytest.mark.parametrize("z", [12, 12.5, 20, 1e30])
+@pytest.mark.parametrize("z", [0.5, 1, 10, 10.5, 11.5, 12, 12.5, 20, 1e30])
 def test_stirlings_series(z):
     z = mp.mpf(z)
     true = mp.loggamma(z) - (z - 0.5) * mp.log(z) + z - mp.log(2 * mp.pi) / 2
-    assert abs(_stirling_error(float(z)) - true) < 1e-16
+    assert abs(_stirling_error(float(z)) - true) < (1e-16 if z >= 12 else 1e-15)
 
 
 def test_the_ends():

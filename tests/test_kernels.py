@@ -3,7 +3,7 @@
 import math
 import random
 import sys
-from decimal import Decimal
+from decimal import Context, Decimal, localcontext
 from fractions import Fraction
 
 import numpy as np
@@ -242,30 +242,18 @@ class Refusing(int):
 
 
 ODD_VALUES = [
-    *[
-        Lying(0.1),
-        Counter(7),
-        Wrapping(7),
-        Cents(700),
-        Refusing(7),
-        True,
-        3,
-        0,
-        0.5,
-        2**53 + 1,
-        10**400,
-    ],
-    *[Fraction(1, 3), Fraction(1, 3**30), Fraction(1, 3**700), Decimal("0.1"), "0.1"],
-    *[np.float64(0.1), np.float32(0.1), np.int8(100), np.uint64(7), np.True_],
+    *[Lying(0.1), Counter(7), Wrapping(7), Cents(700), Refusing(7)],
+    *[True, 3, 0, 0.5, 2**53 + 1, 10**400],
+    *[Fraction(1, 3), Fraction(1, 3**30), Fraction(1, 3**700), Decimal("0.1234567891"), "0.1"],
+    *[np.float64(0.1), np.float32(0.1), np.int8(100), np.uint64(7), np.int64(2**63 - 1), np.True_],
 ]
 
 
-@pytest.mark.filterwarnings("error")
 @pytest.mark.parametrize("odd", ODD_VALUES, ids=lambda v: f"{type(v).__name__} {v!s:.9}")
 @pytest.mark.parametrize("kind", ["gaussian", "whole float", "small int"])
 @pytest.mark.parametrize("row", [0, 1, 150, 299])
 @pytest.mark.parametrize("stray", [None, 0, 150])
-def test_one_value_of_another_type(odd, kind, row, stray):
+def test_one_value_of_another_type(odd, kind, row, stray, recwarn):
     rng = random.Random(3)
     x, y = (draw(rng, kind.removeprefix("small "), 300) for _ in "xy")
     if kind == "small int":
@@ -273,7 +261,9 @@ def test_one_value_of_another_type(odd, kind, row, stray):
     elif stray is not None:
         y[stray] = 1e-30
     x[row] = odd
-    sums = lsfit.fit_line(x, y).sums
+    with localcontext(Context()) as context:
+        sums = lsfit.fit_line(x, y).sums
+    assert not recwarn and not any(context.flags.values())
     x[row] = odd.item() if isinstance(odd, np.generic) else odd
     x, y = ([Fraction(int(v) if isinstance(v, int) else v) for v in c] for c in (x, y))
     assert (sums.sum_x, sums.sum_xx, sums.sum_xy) == (sum(x), dot(x, x), dot(x, y))
@@ -286,6 +276,28 @@ def test_one_value_of_another_type(odd, kind, row, stray):
 def test_ordinary_blocks_are_never_read(draw_one):
     rng = random.Random(5)
     assert presumed.totals(shape_of(1, None), [[draw_one(rng) for _ in range(BLOCK)] for _ in "xy"])
+
+
+@pytest.mark.parametrize("missing", [None, math.nan, np.float64("nan"), np.ma.masked, ""])
+@pytest.mark.parametrize("kind", [int, float])
+def test_one_missing_value_that_the_sample_skips(missing, kind, recwarn):
+    x = [kind(v) for v in range(300)]
+    y = [*x[:7], missing, *x[8:]]
+    with pytest.raises(lsfit.FitError, match=r"y\[7\] is missing"):
+        lsfit.fit_line(x, y)
+    assert lsfit.fit_line(x, y, nan_policy="omit").sums.sum_xy == dot(x, x) - 49
+    assert not recwarn
+
+
+def test_fractions_among_ints_are_not_added_up():
+    added = []
+
+    class Watched(Fraction):  # long ones take minutes to add, and must be refused at once
+        def __radd__(self, other):
+            added.append(other)
+
+    assert lsfit.fit_line([0, Watched(1, 3), *range(98)], range(100)).n == 100
+    assert not added
 
 
 @pytest.mark.parametrize("kind", KINDS)

@@ -25,13 +25,19 @@ class Column:
 
     __slots__ = ("arguments", "norm", "scale", "values")
 
-    def __init__(self, values: list[Any], scale: int, norm: float | None = None) -> None:
+    def __init__(
+        self,
+        values: list[Any],
+        scale: int,
+        norm: float | None = None,
+        arguments: tuple[Any, ...] | None = None,
+    ) -> None:
         self.values = values
         self.scale = scale
         # For calls that would copy a list to a tuple. Stale once rows are taken out of `values`.
         self.arguments: Sequence[Any] = values
         if norm is None:
-            self.arguments = tuple(values)
+            self.arguments = arguments or tuple(values)
             try:
                 norm = hypot(*self.arguments)
             except OverflowError:

@@ -11,7 +11,7 @@ floats is formed in integers and then rounded.
 from __future__ import annotations
 
 from functools import lru_cache
-from math import exp, lgamma, log, log1p, nan, pi, sqrt
+from math import exp, log, log1p, nan, pi, sqrt
 
 from ._rounding import Ratio
 
@@ -75,8 +75,8 @@ def _log_beta(twice_a: int, twice_b: int, x_part: int, y_part: int) -> tuple[flo
     )
 
     # The fraction converges below the mean; above it, use Iₓ(a, b) = 1 − I_y(b, a). Just below
-    # the mean the fraction is slow, and the result is above 0.005, so that loses few digits.
-    if y < 0.3 and below_mean < 2.5:
+    # it the fraction is slow, and the result is above 0.02, so that loses under two digits.
+    if y < 0.3 and below_mean < 2:
         complement = exp(log_front) * _series(b, a, y)
     elif below_mean < 0:
         complement = exp(log_front) / _continued_fraction(b, a, y, -below_mean)
@@ -124,7 +124,7 @@ def _log_front_at_mean(a: float, b: float) -> float:
 def _stirling_error(z: float) -> float:
     """log Γ(z) less Stirling's approximation to it."""
     if z < 12:
-        return lgamma(z) - (z - 0.5) * log(z) + z - _LOG_2PI / 2
+        return (z + 0.5) * log1p(1 / z) - 1 + _stirling_error(z + 1)  # as Γ(z + 1) = z·Γ(z)
     return sum(term * z ** -(2 * k + 1) for k, term in enumerate(_STIRLING_SERIES))
 
 

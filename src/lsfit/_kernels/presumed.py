@@ -1,13 +1,14 @@
 """The totals of a block that has not been read, if it is all floats or all small ints.
 
-Looking at each value's type would take a tenth of a fit, or for ints a third. Here a
-sample of the types is enough to try, because the arithmetic shows up any other value:
+Looking at each value's type would take a tenth of a fit, or for ints a fifth. Here a sample
+of the types is enough to try, because any other number shows up on the way:
 
 - Floats. `peeled.totals` gives nothing unless every value is exactly a float.
-- Ints. A float, a Decimal or a NumPy scalar gives the sum its own type. An instance of a class
-  written in Python, such as a subclass of int, refers to that class, and an int to nothing.
+- Ints. An instance of a class written in Python, such as a Fraction or a subclass of int, refers
+  to that class, and an int to nothing. A float, Decimal or NumPy scalar gives the sum its own type.
 
-Where a value is anything else, the reader has the last word, and names the fault if there is one.
+Such a block goes to the reader, which names the fault if there is one. The attempt does add up
+values of unknown type, so a rare NumPy scalar that overflows, such as a float16, may warn.
 """
 
 from __future__ import annotations
@@ -24,7 +25,7 @@ if TYPE_CHECKING:
     from .._shape import Shape
     from .._totals import Totals
 
-_START = 2**62  # so that NumPy's narrow ints raise, where they would wrap and warn
+_START = 2**32  # too large for NumPy's narrow ints, which then raise and do not wrap and warn
 _SAMPLE = 8
 
 
@@ -45,11 +46,11 @@ def totals(shape: Shape, given: list[list[Any]]) -> Totals | None:
 def _of_ints(shape: Shape, given: list[list[Any]]) -> Totals | None:
     columns, sums = [], []
     for values in given:
-        total = sum(values, _START)
-        if type(total) is not int:
+        arguments = tuple(values)
+        if get_referents(*arguments):
             return None
-        column = Column(values, 1)
-        if column.norm >= small.LARGEST_NORM or get_referents(*column.arguments):
+        column = Column(values, 1, arguments=arguments)
+        if not column.norm < small.LARGEST_NORM or type(total := sum(values, _START)) is not int:
             return None
         columns.append(column)
         sums.append(total - _START)
@@ -60,7 +61,7 @@ def _of_floats(shape: Shape, given: list[list[Any]]) -> Totals | None:
     columns, sums = [], []
     for values in given:
         total = sum(values)
-        if type(total) is not float:  # NumPy's scalars stop here, before they can warn
+        if type(total) is not float:  # spares the slow products of NumPy's scalars
             return None
         sums.append(total)
         columns.append(Column(values, FLOATS))
