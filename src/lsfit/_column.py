@@ -74,17 +74,19 @@ class Column:
 
     def smallest(self) -> float:
         """The smallest magnitude other than zero; 0 if there is none."""
-        magnitude: float = min(filter(None, map(abs, self.values)), default=0)
-        return magnitude
+        low, high = -inf, inf
+        for value in self.values:  # quicker than min() of abs()
+            if value < high and value > low and value:
+                high = abs(value)
+                low = -high
+        return high if high < inf else 0
 
     def exponent(self) -> int:
         """An e such that every value·2ᵉ is an integer.
 
         A float has 53 significant bits, so one that serves the smallest serves all.
         """
-        if self.scale != FLOATS:
-            return 0
-        return 53 - frexp(min(map(abs, self.values)) or self.smallest())[1]
+        return 53 - frexp(self.smallest())[1] if self.scale == FLOATS else 0
 
     def bits(self) -> int:
         """A number of bits b such that every |value| < 2ᵇ."""

@@ -62,7 +62,7 @@ def _log_beta(twice_a: int, twice_b: int, x_part: int, y_part: int) -> tuple[flo
     """log Iₓ(a, b) and log(xᵃ·yᵇ / B(a, b)), for x : y = x_part : y_part."""
     a, b = twice_a / 2, twice_b / 2
     whole = x_part + y_part
-    x, y = x_part / whole, y_part / whole
+    y = y_part / whole
     below_mean = (twice_a * y_part - twice_b * x_part) / (2 * whole)  # a·y − b·x
 
     # Measure x and y against their means, a / (a + b) and b / (a + b), so that the large
@@ -81,7 +81,7 @@ def _log_beta(twice_a: int, twice_b: int, x_part: int, y_part: int) -> tuple[flo
     elif below_mean < 0:
         complement = exp(log_front) / _continued_fraction(b, a, y, -below_mean)
     else:
-        return log_front - log(_continued_fraction(a, b, x, below_mean)), log_front
+        return log_front - log(_continued_fraction(a, b, x_part / whole, below_mean)), log_front
     return log1p(-complement), log_front
 
 

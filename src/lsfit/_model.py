@@ -162,14 +162,18 @@ class Model:
         scale = self.totals.scales[0] * self.scales[i] * self.scales[j]
         return Ratio(self._adjugate[i - first][j - first] * scale, self.solution.determinant)
 
+    # s² is an integer over determinant·df·(the scales of w and y²), most of which cancels below.
+
     def coefficient_covariance(self, i: int, j: int) -> Ratio:
         """s²·(XᵀWX)⁻¹."""
-        if not (self.intercept or (i and j)):
+        first = self.terms[0]
+        if i < first or j < first:
             return Ratio(0)
-        return self.residual_variance * self.inverse(i, j)
+        entry = self._adjugate[i - first][j - first] * self.scales[i] * self.scales[j]
+        return Ratio(self.residual_variance.numerator * entry, self.denominator**2 * self.df_resid)
 
     def t_squared(self, k: int) -> Ratio:
-        """t² = bₖ² / (s²·(XᵀWX)⁻¹ₖₖ), in which the scales and the determinant cancel."""
+        """t² = bₖ² / (s²·(XᵀWX)⁻¹ₖₖ)."""
         row = k - self.terms[0]
         if row < 0:
             return UNDEFINED
