@@ -67,20 +67,20 @@ def _line(
 def _quadratic(
     xs: list[float], ys: list[float], x_factor: float, y_factor: float, width: int
 ) -> list[int]:
-    """With P = x + x²·2ᴷ, P² = x² + 2x³·2ᴷ + x⁴·2²ᴷ and y·P = xy + x²y·2ᴷ."""
-    first = second = with_y = sum_y = sum_yy = 0
+    """With the same P, x²·P = x³ + x²y·2ᴷ."""
+    first = second = third = xxxx = 0
     for x_value, y_value in zip(xs, ys):
         x = floor(x_value * x_factor)
-        y = floor(y_value * y_factor)
-        packed = x * ((x << width) + 1)
+        packed = x + (floor(y_value * y_factor) << width)
+        square = x * x
         first += packed
         second += packed * packed
-        with_y += y * packed
-        sum_y += y
-        sum_yy += y * y
-    _, twice_xxx, xxxx = _lanes(second, width, 3)
-    xy, xxy = _lanes(with_y, width, 2)
-    return [len(xs), *_lanes(first, width, 2), sum_y, twice_xxx // 2, xy, xxxx, xxy, sum_yy]
+        third += square * packed
+        xxxx += square * square
+    sum_x, sum_y = _lanes(first, width, 2)
+    xx, twice_xy, yy = _lanes(second, width, 3)
+    xxx, xxy = _lanes(third, width, 2)
+    return [len(xs), sum_x, xx, sum_y, xxx, twice_xy // 2, xxxx, xxy, yy]
 
 
 def row_totals(shape: Shape, weights: Column | None, columns: list[Column]) -> Totals:
