@@ -2,6 +2,7 @@
 
 import platform
 import sys
+import time
 import timeit
 import tracemalloc
 import warnings
@@ -14,11 +15,22 @@ def best_times(calls):
     """Each call's least time, over rounds in which they take turns."""
     once = [timeit.timeit(call, number=1) for call in calls]
     repeats = [max(1, int(0.01 / seconds)) for seconds in once]
-    rounds = max(2, min(25, int(4 / sum(once))))
+    rounds = max(2, min(10, int(2 / sum(once))))
     times = [
         [timeit.timeit(c, number=k) / k for c, k in zip(calls, repeats)] for _ in range(rounds)
     ]
     return [min(column) for column in zip(*times)]
+
+
+def median_trial(prepare, n):
+    """Of up to five trials on fresh data, the median one: its ratio, time, peer and call."""
+    trials, start = [], time.perf_counter()
+    while len(trials) < 5 and time.perf_counter() - start < 30:
+        ours, peers = prepare(n)
+        our_time, *times = best_times([ours, *peers.values()])
+        peer_time, peer = min(zip(times, peers))
+        trials.append((peer_time / our_time, our_time, peer, ours))
+    return sorted(trials, key=lambda trial: trial[0])[(len(trials) - 1) // 2]
 
 
 def peak_bytes(call):
@@ -47,10 +59,7 @@ def main(words):
     for work, n, prepare, floor in FLOORS + [(*row, "") for row in OTHERS]:
         if not all(word in work + " floor" * bool(floor) for word in words):
             continue
-        ours, peers = prepare(n)
-        our_time, *times = best_times([ours, *peers.values()])
-        peer_time, peer = min(zip(times, peers))
-        ratio = peer_time / our_time
+        ratio, our_time, peer, ours = median_trial(prepare, n)
         memory = "" if work.startswith("script") else f"{peak_bytes(ours) / 1e6:.2f}"
         short = " (short)" if floor and ratio < floor else ""
         cells = [
