@@ -1,7 +1,8 @@
 """A block of points to its exact totals, fast.
 
 `plain` is the definition. The other kernels give the same totals sooner for
-some shapes and data; each has its proof beside it.
+some shapes and data; each has its proof beside it. `presumed` calls two of
+them on a block that has not been read.
 """
 
 from __future__ import annotations

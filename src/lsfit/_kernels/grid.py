@@ -89,7 +89,7 @@ def _scan(column: Column, depth: int) -> tuple[int, list[int]]:
 
 
 def _marks(values: Sequence[float], cutoff: int) -> bytes:
-    """For each float, a byte: 127 + cutoff − its exponent field, or 128 or more if that is.
+    """For each float, the byte 127 + cutoff − its exponent field. Marks past 127 are not exact.
 
     The field is the low 7 bits of the top byte, then the high 4 of the next. With no
     Python loop, each part is looked up, and the two strings are added as long integers.

@@ -11,7 +11,7 @@ base 2ᴷ, which are unique. `_lane_width` makes them so, since Σ|ab| ≤ ‖a�
 
 from __future__ import annotations
 
-from math import floor, frexp, inf
+from math import floor, inf
 from operator import mul
 
 from .._column import FLOATS
@@ -48,7 +48,8 @@ def _scaling(column: Column, exponent: int) -> tuple[float, int, int]:
         return 1, column.scale, _norm_bits(column)
     shift = exponent if exponent > 0 else 0
     bits = _norm_bits(column) + shift
-    return 2.0**shift if shift <= 1000 >= bits else 0, 1 << shift, bits
+    factor = 2.0**shift if shift <= 1000 and bits <= 1000 else 0
+    return factor, 1 << shift, bits
 
 
 def _line(
@@ -101,9 +102,7 @@ def row_totals(shape: Shape, weights: Column | None, columns: list[Column]) -> T
 
 def _norm_bits(column: Column) -> int:
     """A number of bits b such that the column's norm is below 2ᵇ."""
-    if column.norm < inf:
-        return frexp(column.norm)[1] + 1
-    return column.bits() + len(column.values).bit_length()
+    return column.bits() + (0 if column.norm < inf else len(column.values).bit_length())
 
 
 def _lane_width(left_bits: int, right_bits: int) -> int:

@@ -7,8 +7,8 @@ of the types is enough to try, because any other number shows up on the way:
 - Ints. An instance of a class written in Python, such as a Fraction or a subclass of int, refers
   to that class, and an int to nothing. A float, Decimal or NumPy scalar gives the sum its own type.
 
-Such a block goes to the reader, which names the fault if there is one. The attempt does add up
-values of unknown type, so a rare NumPy scalar that overflows, such as a float16, may warn.
+Such a block goes to the reader, which names the fault if there is one. The attempt does convert
+and add values of unknown type, so a rare NumPy scalar, such as a float16, may warn.
 """
 
 from __future__ import annotations
