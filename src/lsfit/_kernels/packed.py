@@ -12,7 +12,7 @@ base 2ᴷ, which are unique. `_lane_width` makes them so, since Σ|ab| ≤ ‖a�
 from __future__ import annotations
 
 from math import floor, inf
-from operator import mul
+from operator import index, mul
 
 from .._column import FLOATS
 from .._totals import Totals
@@ -20,6 +20,9 @@ from .plain import dot
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
+    from collections.abc import Callable
+    from typing import Any
+
     from .._column import Column
     from .._shape import Shape
 
@@ -31,48 +34,52 @@ def curve_totals(shape: Shape, columns: list[Column], exponents: list[int]) -> T
 
     Gives None for integers alone, where it does not pay, or if scaling would overflow.
     """
-    x, y = columns
-    x_factor, x_scale, x_bits = _scaling(x, exponents[0])
-    y_factor, y_scale, y_bits = _scaling(y, exponents[1])
-    if not (x_factor and y_factor) or (x.scale != FLOATS and y.scale != FLOATS):
+    x, y = _Scaled(columns[0], exponents[0]), _Scaled(columns[1], exponents[1])
+    if not (x.factor and y.factor) or (x.whole is index and y.whole is index):
         return None
-    width = _lane_width(x_bits, max(shape.highest_power * x_bits, y_bits))
-    kernel = _line if shape.highest_power == 1 else _quadratic
-    values = kernel(x.values, y.values, x_factor, y_factor, width)
-    return Totals(shape, values[0], [1, x_scale, y_scale], values)
+    width = _lane_width(x.bits, max(shape.highest_power * x.bits, y.bits))
+    values = _line(x, y, width) if shape.highest_power == 1 else _quadratic(x, y, width)
+    return Totals(shape, values[0], [1, x.scale, y.scale], values)
 
 
-def _scaling(column: Column, exponent: int) -> tuple[float, int, int]:
-    """The factor that makes integers, or 0 if it overflows; their scale; their norm's bits."""
-    if column.scale != FLOATS:
-        return 1, column.scale, _norm_bits(column)
-    shift = exponent if exponent > 0 else 0
-    bits = _norm_bits(column) + shift
-    factor = 2.0**shift if shift <= 1000 and bits <= 1000 else 0
-    return factor, 1 << shift, bits
+class _Scaled:
+    """A column whose integers are whole(value·factor). The factor is 0 if that would overflow."""
+
+    __slots__ = ("bits", "factor", "scale", "values", "whole")
+    factor: float
+    whole: Callable[[Any], int]
+
+    def __init__(self, column: Column, exponent: int) -> None:
+        shift = exponent if exponent > 0 else 0
+        self.values = column.values
+        self.scale = column.scale or 1 << shift
+        self.bits = _norm_bits(column) + shift
+        if column.scale == FLOATS:
+            fits = shift <= 1000 and self.bits <= 1000
+            self.whole, self.factor = floor, 2.0**shift if fits else 0
+        else:
+            self.whole, self.factor = index, 1  # floor is slow on ints
 
 
-def _line(
-    xs: list[float], ys: list[float], x_factor: float, y_factor: float, width: int
-) -> list[int]:
+def _line(xs: _Scaled, ys: _Scaled, width: int) -> list[int]:
     """With P = x + y·2ᴷ, P² = x² + 2xy·2ᴷ + y²·2²ᴷ."""
+    x_whole, x_factor, y_whole, y_factor = xs.whole, xs.factor, ys.whole, ys.factor
     first = second = 0
-    for x, y in zip(xs, ys):
-        packed = floor(x * x_factor) + (floor(y * y_factor) << width)
+    for x, y in zip(xs.values, ys.values):
+        packed = x_whole(x * x_factor) + (y_whole(y * y_factor) << width)
         first += packed
         second += packed * packed
     xx, twice_xy, yy = _lanes(second, width, 3)
-    return [len(xs), *_lanes(first, width, 2), xx, twice_xy // 2, yy]
+    return [len(xs.values), *_lanes(first, width, 2), xx, twice_xy // 2, yy]
 
 
-def _quadratic(
-    xs: list[float], ys: list[float], x_factor: float, y_factor: float, width: int
-) -> list[int]:
+def _quadratic(xs: _Scaled, ys: _Scaled, width: int) -> list[int]:
     """With the same P, x²·P = x³ + x²y·2ᴷ."""
+    x_whole, x_factor, y_whole, y_factor = xs.whole, xs.factor, ys.whole, ys.factor
     first = second = third = xxxx = 0
-    for x_value, y_value in zip(xs, ys):
-        x = floor(x_value * x_factor)
-        packed = x + (floor(y_value * y_factor) << width)
+    for x_value, y_value in zip(xs.values, ys.values):
+        x = x_whole(x_value * x_factor)
+        packed = x + (y_whole(y_value * y_factor) << width)
         square = x * x
         first += packed
         second += packed * packed
@@ -81,7 +88,7 @@ def _quadratic(
     sum_x, sum_y = _lanes(first, width, 2)
     xx, twice_xy, yy = _lanes(second, width, 3)
     xxx, xxy = _lanes(third, width, 2)
-    return [len(xs), sum_x, xx, sum_y, xxx, twice_xy // 2, xxxx, xxy, yy]
+    return [len(xs.values), sum_x, xx, sum_y, xxx, twice_xy // 2, xxxx, xxy, yy]
 
 
 def row_totals(shape: Shape, weights: Column | None, columns: list[Column]) -> Totals:
