@@ -169,8 +169,8 @@ class Model:
         first = self.terms[0]
         if i < first or j < first:
             return Ratio(0)
-        entry = self._adjugate[i - first][j - first] * self.scales[i] * self.scales[j]
-        return Ratio(self.residual_variance.numerator * entry, self.denominator**2 * self.df_resid)
+        top = self.residual_variance.numerator * self._adjugate[i - first][j - first]
+        return Ratio(top * (self.scales[i] * self.scales[j]), self.denominator**2 * self.df_resid)
 
     def t_squared(self, k: int) -> Ratio:
         """t² = bₖ² / (s²·(XᵀWX)⁻¹ₖₖ)."""
