@@ -1,6 +1,8 @@
 """An independent answer: least squares from the definitions, in plain Fractions."""
 
+import gc
 import math
+import sys
 from decimal import Decimal
 from fractions import Fraction
 
@@ -74,6 +76,19 @@ def is_nearest_root(root, square):
     below = (Fraction(root) + Fraction(math.nextafter(root, 0))) / 2
     above = Fraction(root) + Fraction(math.ulp(root)) / 2
     return below**2 <= square <= above**2
+
+
+def held_bytes(make):
+    """The size of the integers that an object keeps alive."""
+    seen, todo = {}, [make()]
+    while todo:
+        item = todo.pop()
+        if id(item) not in seen and not isinstance(item, type):
+            seen[id(item)] = item
+            todo += gc.get_referents(item)
+    return sum(
+        sys.getsizeof(item) for item in seen.values() if type(item) is int and abs(item) > 256
+    )
 
 
 # Ways to draw one number from a random.Random.

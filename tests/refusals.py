@@ -54,5 +54,5 @@ def refusals():
         "work in solve": (lambda: lsfit.solve(rows[:200], range(200)), "limit of work"),
         "unknowns": (lambda: lsfit.solve([], range(10**12)), "at most 300"),
         "long state": (lambda: Sums.from_json(long_text), "67,108,864 characters"),
-        "nested state": (lambda: lsfit.Window.from_json(brackets), "flat object"),
+        "nested state": (lambda: lsfit.Window.from_json(brackets), "not JSON"),
     }

@@ -1,6 +1,8 @@
 """Set up a virtual environment in the checkout, and run a task in it.
 
 python3 tests/run.py [pytest arguments]
+python3 tests/run.py bare [pytest arguments]    with pytest alone installed
+python3 tests/run.py oldest-numpy [pytest arguments]
 python3 tests/run.py lint
 python3 tests/run.py speed [words that select rows]
 python3 tests/run.py limits
@@ -14,8 +16,7 @@ import venv
 from pathlib import Path
 
 ROOT = Path(__file__).resolve().parents[1]
-ENVIRONMENT = ROOT / f".venv-{sys.version_info.major}.{sys.version_info.minor}"
-PYTHON = ENVIRONMENT / ("Scripts/python.exe" if os.name == "nt" else "bin/python")
+VERSION = f"{sys.version_info.major}.{sys.version_info.minor}"
 
 
 def run(*command, **environment):
@@ -28,36 +29,40 @@ def succeeds(*command):
     return not subprocess.run(command, capture_output=True).returncode
 
 
-def install(extra):
-    done = ENVIRONMENT / f"{extra}.installed"
+def install(extra, folder=VERSION):
+    """The Python of an environment that has this extra of the project."""
+    environment = ROOT / f".venv-{folder}"
+    python = environment / ("Scripts/python.exe" if os.name == "nt" else "bin/python")
+    done = environment / f"{extra}.installed"
     wanted = (ROOT / "pyproject.toml").read_bytes()
     if done.exists() and done.read_bytes() == wanted:
-        return
-    print(f"Installing the {extra} tools into {ENVIRONMENT.name} ...", flush=True)
-    if not PYTHON.exists():
-        venv.create(ENVIRONMENT, symlinks=os.name != "nt")
-    if succeeds(PYTHON, "-m", "pip", "--version") or succeeds(PYTHON, "-m", "ensurepip"):
-        pip = [PYTHON, "-m", "pip"]
+        return python
+    print(f"Installing the {extra} tools into {environment.name} ...", flush=True)
+    if not python.exists():
+        venv.create(environment, symlinks=os.name != "nt")
+    if succeeds(python, "-m", "pip", "--version") or succeeds(python, "-m", "ensurepip"):
+        pip = [python, "-m", "pip"]
     elif succeeds(sys.executable, "-m", "pip", "--version"):  # Debian leaves out ensurepip
-        pip = [sys.executable, "-m", "pip", "--python", PYTHON]
+        pip = [sys.executable, "-m", "pip", "--python", python]
     else:
         sys.exit("This Python has no pip. On Debian or Ubuntu: apt install python3-venv")
     run(*pip, "install", "--quiet", "--editable", f".[{extra}]")
     done.write_bytes(wanted)
+    return python
 
 
 def main(task="", *arguments):
     if task == "lint":
-        install("lint")
-        run(PYTHON, "-m", "ruff", "check", ".")
-        run(PYTHON, "-m", "ruff", "format", "--check", ".")
-        run(PYTHON, "-m", "mypy", "--strict", "src")
+        python = install("lint")
+        run(python, "-m", "ruff", "check", ".")
+        run(python, "-m", "ruff", "format", "--check", ".")
+        run(python, "-m", "mypy", "--strict", "src")
     elif task in ("speed", "limits", "accuracy"):
-        install("benchmark")
-        run(PYTHON, "-m", f"benchmarks.{task}", *arguments, PYTHONPATH="tests")
+        run(install("benchmark"), "-m", f"benchmarks.{task}", *arguments, PYTHONPATH="tests")
+    elif task in ("bare", "oldest-numpy"):
+        run(install(task, f"{task}-{VERSION}"), "-m", "pytest", *arguments)
     else:
-        install("test")
-        run(PYTHON, "-m", "pytest", *sys.argv[1:])
+        run(install("test"), "-m", "pytest", *sys.argv[1:])
 
 
 if __name__ == "__main__":

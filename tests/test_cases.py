@@ -3,10 +3,10 @@
 import math
 from fractions import Fraction
 
-import numpy as np
 import pytest
 
 import lsfit
+from peers import need
 from reference import is_nearest_root
 
 X, Y = [1, 2, 3, 4, 5], [2, 4, 5, 4, 5]
@@ -16,9 +16,11 @@ def test_timestamps():
     assert lsfit.fit_line([1800000000.0 + t for t in (0, 60, 120)], [1, 2, 3]).slope == 1 / 60
 
 
-@pytest.mark.parametrize("container", [list, np.array, lambda v: list(np.array(v))])
+@pytest.mark.parametrize("container", ["list", "array", "scalars"])
 def test_nanoseconds(container):
-    fit = lsfit.fit_line(container([18 * 10**17 + t for t in (0, 100, 200, 300)]), range(4))
+    x = [18 * 10**17 + t for t in (0, 100, 200, 300)]
+    x = x if container == "list" else need("numpy").array(x)
+    fit = lsfit.fit_line(list(x) if container == "scalars" else x, range(4))
     assert (fit.slope, fit.sse) == (0.01, 0)
 
 
@@ -87,7 +89,7 @@ def test_outlier_leaves_a_window():
 
 
 def test_masked_value():
-    y = np.ma.array([1.0, 2, 3, 999], mask=[0, 0, 0, 1])
+    y = need("numpy").ma.array([1.0, 2, 3, 999], mask=[0, 0, 0, 1])
     with pytest.raises(lsfit.FitError, match=r"y\[3\] is missing"):
         lsfit.fit_line([1, 2, 3, 4], y)
     assert lsfit.fit_line([1, 2, 3, 4], y, nan_policy="omit").slope == 1

@@ -7,15 +7,13 @@ from fractions import Fraction
 import pytest
 
 import lsfit
-from lsfit import _collinearity
-from lsfit.elimination import eliminate
 from reference import Reference, dot, inverse
 from shared_data import nist
 
 
 def collinear_names(columns, **options):
     rows = list(zip(*columns.values()))
-    with pytest.raises(lsfit.SingularError, match="drop one") as error:
+    with pytest.raises(lsfit.SingularError, match=r"drop (one|it)") as error:
         lsfit.fit_multiple(
             rows, [k * k % 7 for k in range(len(rows))], names=list(columns), **options
         )
@@ -100,8 +98,11 @@ def test_exactly_at_the_threshold():
 @pytest.mark.parametrize(
     ("rows", "message"),
     [
-        ([[k, 7] for k in range(5)], "the predictor 'x2' is constant,"),
-        ([[0, k] for k in range(5)], "the predictor 'x1' is redundant,"),
+        (
+            [[k, 7] for k in range(5)],
+            "the predictor 'x2' is constant,.*the intercept is fitted already",
+        ),
+        ([[0, k] for k in range(5)], "the predictor 'x1' is all zeros"),
         ([[k, 2 * k] for k in range(5)], "the predictors 'x1' and 'x2' are collinear,"),
         ([[k, 1 - k] for k in range(5)], "'x1' and 'x2' are collinear with the intercept,"),
     ],
@@ -109,24 +110,3 @@ def test_exactly_at_the_threshold():
 def test_the_message(rows, message):
     with pytest.raises(lsfit.SingularError, match=message):
         lsfit.fit_multiple(rows, range(5))
-
-
-def test_the_quick_bound_is_never_too_low_and_seldom_far_too_high(monkeypatch):
-    rng = random.Random(1)
-    for _ in range(150):
-        size = rng.randint(2, 6)
-        # A triangular design with a small diagonal hides its collinearity from the pivots.
-        columns = [
-            [
-                rng.randint(-90, 90) * 3**j if i < j else (i == j) * rng.randint(1, 9)
-                for i in range(size)
-            ]
-            for j in range(size)
-        ]
-        gram = [[int(dot(u, v)) for v in columns] for u in columns]
-        diagonal = [gram[j][j] for j in range(size)]
-        worst = max(entry * inverse(gram)[j][j] for j, entry in enumerate(diagonal))
-        solution = eliminate([[*row, 0] for row in gram], symmetric=True)
-        for extra, cleared in [(-1, False), (24, True)]:
-            monkeypatch.setattr(_collinearity, "THRESHOLD_BITS", int(worst).bit_length() + extra)
-            assert _collinearity._surely_independent(diagonal, solution) is cleared

@@ -3,14 +3,20 @@
 import random
 from fractions import Fraction
 
-import mpmath as mp
 import pytest
 
-from lsfit._distributions import _stirling_error, f_tail, t_quantile, t_tail
-from lsfit._rounding import Ratio
+from lsfit._exact.ratio import Ratio
+from lsfit.results.distributions import f_tail, t_quantile
+from peers import need
+
+mp = need("mpmath")
 
 DFS = [1, 2, 3, 5, 9, 23, 24, 25, 100, 1001, 10**4, 10**6, 10**9]
 TAILS = ["0.999", "0.6", "0.5", "0.3", "0.12", "0.1", "0.05", "1e-3", "1e-10", "1e-100", "1e-300"]
+
+
+def t_tail(square, df):
+    return f_tail(square, 1, df)
 
 
 def true_tail(f, df1, df2):
@@ -75,13 +81,6 @@ def test_the_oracle_is_mpmaths_incomplete_beta():
     for f in (mp.mpf("0.3"), mp.mpf(9)):
         expected = mp.betainc(3.5, 2, 0, 7 / (7 + 4 * f), regularized=True)
         assert abs(true_tail(f, 4, 7) - expected) < 1e-100
-
-
-@pytest.mark.parametrize("z", [0.5, 1, 10, 10.5, 11.5, 12, 12.5, 20, 1e30])
-def test_stirlings_series(z):
-    z = mp.mpf(z)
-    true = mp.loggamma(z) - (z - 0.5) * mp.log(z) + z - mp.log(2 * mp.pi) / 2
-    assert abs(_stirling_error(float(z)) - true) < (1e-16 if z >= 12 else 1e-15)
 
 
 def test_the_ends():

@@ -7,7 +7,7 @@ from fractions import Fraction
 import pytest
 
 import lsfit
-from lsfit._evaluation import halved, plain, shortened
+from lsfit._fast import shortened
 from reference import KINDS, dot, draw, nearest
 
 
@@ -71,9 +71,6 @@ def test_next_to_a_tie(name):
 @pytest.mark.parametrize(
     ("module", "bound", "loose", "name"),
     [
-        (halved, "ERROR_BITS", 88, "line"),
-        (halved, "RANGE", math.inf, "line, tiny"),
-        (halved, "LARGEST_INT_NORM", 2.0**70, "line, huge ints"),
         (shortened, "error_bound", lambda degree, columns: 2, "curve"),
         (shortened, "MOST_PLACES", 2000, "curve, tiny"),
     ],
@@ -88,7 +85,7 @@ def test_random_data(seed):
     rng = random.Random(seed)
     x_kind, y_kind = (rng.choice(["gaussian", *KINDS]) for _ in "xy")
     x, y = draw(rng, x_kind, 70), draw(rng, y_kind, 70)
-    fit = lsfit.fit_polynomial(x, y, rng.choice([1, 1, 1, 2, 3]), fit_intercept=seed % 4)
+    fit = lsfit.fit_polynomial(x, y, rng.choice([1, 1, 1, 2, 3]), fit_intercept=seed % 4 > 0)
     if seed % 3 == 0:
         x[rng.randrange(70)] = rng.choice([0.0, 5e-324, 1e30])
     assert is_nearest(fit, fit.exact_coefficients, x, y)
@@ -100,12 +97,3 @@ def test_zeros_and_residuals_that_are_only_rounding(degree):
     coefficients = [0, *[Fraction(2**300, 3**190)] * degree]
     y = [float(value_at(coefficients, v)) for v in x]
     assert is_nearest(fit_through(coefficients), coefficients, x, y)
-
-
-@pytest.mark.parametrize("degree", [1, 5])
-def test_ordinary_data_need_no_division(monkeypatch, degree):
-    rng = random.Random(2)
-    x, y = draw(rng, "gaussian", 100), draw(rng, "gaussian", 100)
-    fit = lsfit.fit_polynomial(x, y, degree)
-    monkeypatch.delattr(plain, "values")
-    assert is_nearest(fit, fit.exact_coefficients, x, y)

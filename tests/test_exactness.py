@@ -7,8 +7,8 @@ from fractions import Fraction
 import pytest
 
 import lsfit
-from lsfit._rounding import Ratio, sqrt
-from lsfit.elimination import eliminate
+from lsfit._exact.ratio import Ratio, sqrt
+from lsfit.elimination import back_substitute, eliminate
 from lsfit.line import solve_line
 from reference import KINDS, Reference, dot, draw, inverse, is_nearest_root, nearest, powers
 
@@ -51,6 +51,8 @@ def test_polynomials(kind, degree):
     rng = random.Random(f"{kind} {degree}")
     for n in (7, 10, 90 if degree < 3 else 8):
         x, y = draw(rng, kind, n), draw(rng, rng.choice(list(KINDS)), n)
+        if kind == "any float":  # beside 1e300, values below 1 differ only by rounding
+            x[:4] = [k * 2.0**1020 for k in (-3, 1, 2, 5)]
         weights, intercept = draw_weights(rng, n), not degree or rng.random() < 0.7
         true = Reference(powers(x, degree), y, weights, intercept)
         if true.inverse is None:
@@ -136,10 +138,9 @@ def test_the_closed_form_equals_elimination():
     rng = random.Random(2)
     for _ in range(200):
         n, x, xx, y, xy = (rng.randint(1, 10**30) for _ in range(5))
-        closed = solve_line(n, x, y, xx, xy)
-        general = eliminate([[n, x, y], [x, xx, xy]], symmetric=True)
-        assert (closed.numerators, closed.determinant) == (general.numerators, general.determinant)
-        assert closed.triangle[1][1:] == general.triangle[1][1:]
+        rows = [[n, x, y], [x, xx, xy]]
+        determinant = eliminate(rows, symmetric=True)[-1]
+        assert solve_line(n, x, y, xx, xy) == (*back_substitute(rows, 2), determinant)
 
 
 def test_square_roots_are_correctly_rounded():

@@ -10,12 +10,9 @@ import subprocess
 import sys
 from pathlib import Path
 
-import dask
-import dask.bag
-import numpy as np
 import pytest
-import statsmodels.api as sm
 
+from peers import need
 from reference import Reference, draw, powers
 
 ROOT = Path(__file__).parents[1]
@@ -42,7 +39,7 @@ def test_every_example_has_a_test():
 
 def test_quickstart():
     data = runpy.run_path(EXAMPLES / "quickstart.py")
-    weekly = sm.datasets.co2.load_pandas().data.co2
+    weekly = need("statsmodels.api").datasets.co2.load_pandas().data.co2
     assert data["CO2"] == pytest.approx(
         [weekly[str(year)].mean() for year in data["YEARS"]], abs=0.0051
     )
@@ -63,6 +60,7 @@ def test_textbook():
 
 def test_calibration():
     data = runpy.run_path(EXAMPLES / "calibration.py")
+    np = need("numpy")
     y = np.array(data["absorbance"])
     slope, intercept = np.polyfit(data["concentration"], y, 1, w=1 / y)
     assert f"unknown is {(data['mean'] - intercept) / slope:.2f} mg/L" in output("calibration")
@@ -82,11 +80,13 @@ def test_disk_forecast(tmp_path):
 
 
 def test_dask_partitions():
+    need("distributed")
     equation, verdict = output("dask_partitions").splitlines()
     assert numbers(equation)[-2] == pytest.approx(0.5, abs=0.01) and verdict.endswith("True")
 
 
 def test_dask_gives_the_same_bits_for_any_partitioning(monkeypatch):
+    dask, bag, _ = need("dask"), need("dask.bag"), need("distributed")
     monkeypatch.syspath_prepend(EXAMPLES)  # the workers inherit this
     from dask_partitions import fit_bag, local_cluster
 
@@ -100,4 +100,4 @@ def test_dask_gives_the_same_bits_for_any_partitioning(monkeypatch):
             rng.shuffle(points)
             cuts = [0, 0, *sorted(rng.choices(range(1500), k=count)), 1500]  # one is empty
             parts = [dask.delayed(points[a:b], traverse=False) for a, b in itertools.pairwise(cuts)]
-            assert fit_bag(dask.bag.from_delayed(parts), 2).exact_coefficients == true
+            assert fit_bag(bag.from_delayed(parts), 2).exact_coefficients == true

@@ -4,21 +4,21 @@ import math
 import random
 import statistics
 
-import numpy as np
 import pytest
-import statsmodels.api as sm
 
 import lsfit
+from peers import need
 
 
 def close(expected):
-    return pytest.approx(np.asarray(expected), rel=1e-8, abs=0)
+    return pytest.approx(expected, rel=1e-8, abs=0)
 
 
 @pytest.mark.parametrize("seed", range(9))
 @pytest.mark.parametrize("weighted", [False, True])
 @pytest.mark.parametrize("intercept", [False, True])
 def test_beside_statsmodels(seed, weighted, intercept):
+    np, sm = need("numpy"), need("statsmodels.api")
     rng = np.random.default_rng(seed)
     n, level = int(rng.integers(8, 150)), rng.uniform(0.5, 0.999)
     w = rng.uniform(0.2, 5, n) if weighted else None
@@ -78,6 +78,7 @@ def test_the_textbook_standard_error_of_x():
 @pytest.mark.parametrize("intercept", [True, False])
 @pytest.mark.parametrize("sign", [1, -1])
 def test_fiellers_ends_are_where_the_prediction_band_meets_the_reading(reading, intercept, sign):
+    np, sm = need("numpy"), need("statsmodels.api")
     x = [sign * v for v in X]
     fit = lsfit.fit_line(x, Y, weights=W, fit_intercept=intercept)
     ends = fit.x_for(reading, 0.9, weight=1.5, replicates=2).interval

@@ -10,15 +10,16 @@ import random
 from decimal import Decimal
 from fractions import Fraction
 
-import numpy as np
-import pandas as pd
-import polars as pl
 import pytest
-import scipy.sparse
 
 import lsfit
 from lsfit import FitError, Sums
+from peers import need
 from reference import Reference, powers
+
+np = need("numpy")
+pd = need("pandas")
+pl = need("polars")
 
 N = 1100  # more than one block
 X = [k * 37 % 101 for k in range(N)]
@@ -79,7 +80,7 @@ TABLES = {
     "masked": np.ma.array,
     "arrays": lambda rows: list(np.array(rows)),
     "records": lambda rows: np.array(list(map(tuple, rows)), dtype="i8,f4"),
-    "pandas": lambda rows: pd.DataFrame(rows, columns=["a", "a"], index=range(len(rows), 0, -1)),
+    "pandas": lambda rows: pd.DataFrame(rows, columns=["a", "b"], index=range(len(rows), 0, -1)),
     "polars": lambda rows: pl.DataFrame(rows, orient="row"),
 }
 
@@ -227,15 +228,12 @@ DAYS = np.array(["2027-01-01", "2027-01-02"], dtype="datetime64[ns]")
     ("value", "error", "message"),
     [
         *[(v, FitError, "infinity") for v in (math.inf, "-inf", Decimal("Inf"), np.float32("inf"))],
-        *[(v, FitError, "not a decimal number") for v in ("1,5", "1/3", "12 kg", "0x10", "N/A")],
+        *[(v, FitError, "not a decimal number") for v in ("1,5", "1/3", "12 kg", "0x10")],
         *[(v, TypeError, "imaginary") for v in (1 + 0j, np.complex64(1))],
         *[(v, TypeError, "not a real number") for v in (b"1", object(), [1], [10**5000])],
-        (DAYS[0], TypeError, "numpy.timedelta64"),
-        (np.array(DAYS[0]), TypeError, "numpy.timedelta64"),
-        (np.timedelta64(1, "ns"), TypeError, "numpy.timedelta64"),
+        *[(v, TypeError, "date or time") for v in (DAYS[0], np.array(DAYS[0]), DAYS[1] - DAYS[0])],
         *[(v, TypeError, "seconds=1") for v in (dt.date.min, dt.timedelta(1), pd.Timestamp(0))],
-        (dt.time(1), TypeError, "t.hour"),
-        (pd.Period("2027"), TypeError, "t.ordinal"),
+        *[(v, TypeError, "date or time") for v in (dt.time(1), pd.Period("2027"))],
     ],
     ids=itertools.count(),
 )
@@ -249,8 +247,8 @@ def test_a_bad_value_through_every_entry_point(value, error, message):
     ("column", "error", "message"),
     [
         *[
-            (v, TypeError, "ordered iterable")
-            for v in ("12", b"12", {1, 2}, {1: 1, 2: 2}, 12, np.array(1))
+            (v, TypeError, "ordered iterable|not a row")
+            for v in ("12", b"12", {1, 2}, 12, np.array(1))
         ],
         *[
             (wrap(v), TypeError, "date or time")
@@ -291,9 +289,9 @@ def test_unequal_lengths(x, y):
 
 def test_one_iterator_as_two_columns():
     values = iter(range(2048))
-    with pytest.raises(FitError, match="x and y are the same iterator"):
+    with pytest.raises(FitError, match=r"itertools\.tee"):
         lsfit.fit_line(values, values)
-    assert lsfit.fit_line(*itertools.tee(values)).n == 2048
+    assert lsfit.fit_line(*itertools.tee(range(2048))).n == 2048
 
 
 def test_a_dicts_keys_and_values_pair_up():
@@ -318,7 +316,7 @@ def test_empty_input(empty):
         ),
         (lambda: lsfit.fit_multiple([*ROWS[1:], [1]], Y), FitError, r"rows\[1099\] has 1 values"),
         (lambda: lsfit.fit_multiple([[], []], [1, 2]), FitError, "predictors is 0"),
-        (lambda: lsfit.fit_multiple(X, Y), TypeError, r"rows\[0\] is 0"),
+        (lambda: lsfit.fit_multiple(X, Y), TypeError, r"rows\[0\] is 0.*fit_line"),
         (lambda: lsfit.fit_multiple(np.ones((2, 2, 2)), Y), FitError, "3 dimensions"),
         (lambda: Sums(predictors=3).extend(np.array(ROWS), Y), FitError, "xs has 2 columns"),
         (lambda: lsfit.fit_multiple(ROWS, Y, names=["a"]), FitError, "names has 1"),
@@ -329,7 +327,7 @@ def test_empty_input(empty):
         (lambda: lsfit.fit_line(X, Y, fit_intercept="no"), TypeError, "True or False"),
         (lambda: lsfit.fit_polynomial(X, Y, 2.0), TypeError, "degree is 2.0"),
         (lambda: lsfit.fit_polynomial(X, Y, -1), FitError, "degree is -1"),
-        (lambda: lsfit.fit_multiple(scipy.sparse.csr_array(ROWS), Y), TypeError, "toarray"),
+        (lambda: lsfit.fit_multiple(need("scipy.sparse").csr_array(ROWS), Y), TypeError, "toarray"),
         (lambda: lsfit.fit_sums(X), TypeError, "pass a lsfit.Sums"),
         (lambda: lsfit.solve([[1, 2]], [1, 2]), FitError, "not square"),
         (lambda: lsfit.solve([[1, 2], [3, 4]], [1]), FitError, "one per value of rhs"),

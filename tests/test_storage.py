@@ -8,11 +8,11 @@ import random
 from fractions import Fraction as F
 from pathlib import Path
 
-import pandas as pd
 import pytest
 
 import lsfit
 from lsfit import FitError, Sums, Window
+from reference import held_bytes
 
 # Written by the release that introduced format version 1. Never regenerate it.
 SAVED = json.loads((Path(__file__).parent / "saved" / "version1.json").read_text())
@@ -54,7 +54,9 @@ def test_version_1_fits_open():
     assert (line.slope, line.df_resid) == (1.2, 4)
     assert (polynomial.degree, polynomial.coefficients) == (2, (-0.5, 0, 1))
     assert str(multiple) == "y = 1 + 2*area + 3*rooms"
-    assert multiple.predict(pd.DataFrame({"a": [1], "b": [2]})) == [9]
+    assert multiple.predict({"a": [1], "b": [2]}) == [9]
+    with pytest.raises(FitError, match="in that order"):
+        multiple.predict({"b": [1], "a": [2]})
 
 
 @pytest.mark.parametrize("protocol", range(pickle.HIGHEST_PROTOCOL + 1))
@@ -65,23 +67,16 @@ def test_a_fit_pickles(protocol):
     assert (type(fit), fit.coefficients, fit.sums) == (lsfit.LineFit, (2.2, 0.6), sums)
 
 
-@pytest.mark.parametrize(
-    ("x", "scale"),
-    [(["0.1", "-0.1"], 10), (["0.1", "0.9"], 10), ([0.5, -0.5], 2), (["0.3", 1], 10)],
-)
-def test_loading_finds_the_shortest_scales(x, scale):
-    sums = lsfit.fit_line(x, [1, 2]).sums
-    assert Sums.from_json(sums.to_json())._totals.scales == [1, scale, 1]
-
-
 def test_loading_does_not_lengthen_the_sums_of_symmetric_data():
     x = [F(sign * v, 3**40) for v in [1, 1, 1, *range(3, 63, 3)] for sign in (1, -1)]
-    sums = lsfit.fit_polynomial(x, range(46), 4).sums
-    assert Sums.from_json(sums.to_json())._totals.scales == [1, 3**40, 1]
+    text = lsfit.fit_polynomial(x, range(46), 4).sums.to_json()
+    fresh = held_bytes(lambda: lsfit.fit_polynomial(x, range(46), 4).sums)
+    assert held_bytes(lambda: Sums.from_json(text)) <= 1.2 * fresh
 
 
 def test_the_documented_format():
-    state = {"format": "lsfit.Sums", "version": 1, "degree": 1, "predictors": None, "n": 2}
+    state = {"format": "lsfit.Sums", "version": 2, "degree": 1, "predictors": None, "names": None}
+    state |= {"n": 2, "n_weighted": 0}
     sums = Sums()
     sums.extend([1, 10], [-0.5, 0])
     assert sums.to_json() == signed({**state, "totals": "2 b -1/2 65 -1/2 1/4"})
@@ -89,7 +84,7 @@ def test_the_documented_format():
 
 def test_reformatted_text_and_bytes_open():
     text = json.dumps(json.loads(TEXTS["quadratic"]), indent=2, sort_keys=True)
-    assert Sums.from_json(text.encode()).to_json() == TEXTS["quadratic"]
+    assert Sums.from_json(text.encode()) == Sums.from_json(TEXTS["quadratic"])
 
 
 @pytest.mark.parametrize("degree", [1, 50])
@@ -113,7 +108,7 @@ def test_every_cut_and_every_changed_character_is_refused(name):
 @pytest.mark.parametrize(
     ("name", "change", "message"),
     [
-        ("totals", {"version": 2, "new": 1}, "version 2.*upgrade"),
+        ("totals", {"version": 3, "new": 1}, "version 3.*upgrade"),
         ("totals", {"format": "lsfit.Window"}, "not a saved lsfit.Sums"),
         ("totals", {"version": 0}, "fields"),
         ("totals", {"n": 0}, "disagree"),
@@ -133,7 +128,7 @@ def test_a_state_that_lsfit_did_not_write(name, change, message):
 
 
 def test_a_state_too_long_to_open_is_not_written(monkeypatch):
-    monkeypatch.setattr("lsfit._storage.MAX_TEXT", 50)
+    monkeypatch.setattr("lsfit.storage.MAX_TEXT", 50)
     with pytest.raises(FitError, match="keep fewer points"):
         Window(size=1).to_json()
 

@@ -10,7 +10,7 @@ import pytest
 
 import lsfit
 from lsfit import FitError, Sums
-from reference import KINDS, Reference, dot, powers
+from reference import KINDS, Reference, dot, held_bytes, powers
 
 
 def sums_of(points, **shape):
@@ -87,7 +87,7 @@ def test_a_removed_point_leaves_no_trace_in_size(outlier, x):
     sums.add(*outlier)
     sums.remove(*outlier)
     assert sums == before
-    assert max(sums._totals.values).bit_length() <= max(before._totals.values).bit_length() + 8
+    assert held_bytes(lambda: sums) <= held_bytes(lambda: before) + 64
 
 
 def test_operators_leave_their_operands_alone():

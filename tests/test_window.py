@@ -10,7 +10,7 @@ import pytest
 
 import lsfit
 from lsfit import FitError, Window
-from reference import KINDS, Reference, powers
+from reference import KINDS, Reference, held_bytes, powers
 
 
 @pytest.mark.parametrize("seed", range(24))
@@ -54,14 +54,14 @@ def test_an_outlier_that_has_left_leaves_no_trace(outlier, degree):
     assert disturbed.fit().exact_coefficients == clean.fit().exact_coefficients
     assert disturbed.to_json() == clean.to_json()
     # A step's time depends only on the lengths of these integers.
-    assert max(disturbed._totals.values) <= max(clean._totals.values)
+    assert held_bytes(lambda: disturbed) <= held_bytes(lambda: clean) + 64
 
 
 @pytest.mark.parametrize("window", [Window(size=5), Window(span=5)])
 def test_points_that_left_are_not_kept(window):
-    for x in range(1000):
+    for x in range(1000, 2000):
         window.add(x, x)
-        assert len(window._points) <= 11
+    assert held_bytes(lambda: window) < 1000
 
 
 @pytest.mark.parametrize("point", [(9, math.nan), (None, 1), (math.inf, 1), (10**9000, 1)])

@@ -9,11 +9,13 @@ from .elimination import solve
 from .errors import FitError, SingularError
 from .fitting import fit_line, fit_multiple, fit_polynomial, fit_sums
 from .normal_equations import NormalEquations
-from .results import Calibration, Fit, Interval, LineFit, PolynomialFit
+from .results.fit import Fit
+from .results.intervals import Calibration, Interval
+from .results.polynomial import LineFit, PolynomialFit
 from .sums import Sums
 from .window import Window
 
-__version__ = "0.1.0"
+__version__ = "0.2.0"
 
 __all__ = [
     "Calibration",

@@ -10,110 +10,74 @@ entries (Bareiss's method). So the integers grow no more than they must, the las
 pivot is the determinant, and each row is the hand-worked row times the pivot above.
 """
 
-from __future__ import annotations
-
+from collections.abc import Iterator
+from fractions import Fraction
 from operator import mul
 
-from ._column import Column
-from ._input.containers import short_list, table_source
-from ._input.numbers import read_number
-from ._limits import MAX_UNKNOWNS, check_work
-from ._rounding import Ratio
-from .errors import FitError, SingularError
-
-TYPE_CHECKING = False
-if TYPE_CHECKING:
-    from collections.abc import Callable
-    from fractions import Fraction
-
-    from ._types import Matrix, Numbers, Rows
-
-__all__ = ["solve"]
+from ._exact.limits import check_work, elimination_work
+from ._exact.ratio import Matrix
+from ._input.tables import read_system
+from ._input.types import Numbers, Rows
+from .errors import SingularError
 
 
-class Solution:
-    """Unknown k is numerators[k] / determinant.
+def elimination_steps(rows: Matrix, *, symmetric: bool) -> Iterator[int]:
+    """Make `rows` triangular, in place. Yields k once column k is cleared.
 
-    `triangle` is the eliminated system with its right-hand side. What lies below
-    its diagonal stands for zero and is never read.
+    What lies below the diagonal then stands for zero, and is never read. A column that is
+    a combination of those before it keeps a zero pivot. Normal equations are symmetric and
+    stay so, which halves the work. They need no swaps: below their zero pivot all is zero.
     """
-
-    __slots__ = ("determinant", "numerators", "triangle")
-
-    def __init__(self, triangle: Matrix, determinant: int, numerators: list[int]) -> None:
-        self.triangle = triangle
-        self.determinant = determinant
-        self.numerators = numerators
-
-
-class ZeroPivotError(SingularError):
-    """Column `column` is a combination of the columns before it."""
-
-    def __init__(self, column: int) -> None:
-        self.column = column
-
-
-def eliminate(
-    rows: Matrix, *, symmetric: bool, after_step: Callable[[int], None] | None = None
-) -> Solution:
-    """Solve the system, each row of which ends in its right-hand side. Changes `rows`.
-
-    Normal equations are symmetric and stay so, which halves the work. They need
-    no row swaps: where their pivot is zero, so is the column below it.
-    """
-    size = len(rows)
-    if size > 3:
-        largest = [row[k] if symmetric else max(row, key=abs) for k, row in enumerate(rows)]
-        check_work([entry.bit_length() for entry in largest], symmetric=symmetric)
-    previous = 1
+    size, previous = len(rows), 1
     for k in range(size):
-        if not rows[k][k]:
-            below = [] if symmetric else [i for i in range(k + 1, size) if rows[i][k]]
-            if not below:
-                raise ZeroPivotError(k)
-            rows[k], rows[below[0]] = rows[below[0]], rows[k]
-        clear_column(rows, k, previous, symmetric)
-        previous = rows[k][k]
-        if after_step:
-            after_step(k)
-    return Solution(rows, previous, back_substitute(rows, size))
+        if not symmetric:
+            swap = next((i for i in range(k, size) if rows[i][k]), k)
+            rows[k], rows[swap] = rows[swap], rows[k]
+        pivot_row = rows[k]
+        if pivot := pivot_row[k]:
+            for i in range(k + 1, size):
+                row = rows[i]
+                factor, first = (pivot_row[i], i) if symmetric else (row[k], k + 1)
+                for j in range(first, len(row)):
+                    row[j] = (pivot * row[j] - factor * pivot_row[j]) // previous
+            previous = pivot
+        yield k
 
 
-def clear_column(rows: Matrix, k: int, previous_pivot: int, symmetric: bool) -> None:
-    """One step of elimination: the formula at the top of this module."""
-    pivot_row = rows[k]
-    pivot = pivot_row[k]
-    for i in range(k + 1, len(rows)):
-        row = rows[i]
-        factor, first = (pivot_row[i], i) if symmetric else (row[k], k + 1)
-        for j in range(first, len(row)):
-            row[j] = (pivot * row[j] - factor * pivot_row[j]) // previous_pivot
+def eliminate(rows: Matrix, *, symmetric: bool) -> list[int]:
+    """Take every step, and return the pivots.
+
+    >>> rows = [[2, 1, 5], [1, 3, 10]]  # 2a + b = 5 and a + 3b = 10
+    >>> eliminate(rows, symmetric=True), back_substitute(rows, 2)  # a = 5/5 and b = 15/5
+    ([2, 5], [5, 15])
+    """
+    if len(rows) > 3:
+        check_work(elimination_work(rows, symmetric=symmetric), len(rows))
+    return [rows[k][k] for k in elimination_steps(rows, symmetric=symmetric)]
 
 
 def back_substitute(triangle: Matrix, size: int) -> list[int]:
     """The first `size` unknowns, times the last of their pivots, for the column after them."""
-    determinant = triangle[size - 1][size - 1]
     numerators: list[int] = []
     for k in reversed(range(size)):
-        row = triangle[k]
+        row, determinant = triangle[k], triangle[size - 1][size - 1]
         known = sum(map(mul, row[k + 1 : size], numerators))
         numerators.insert(0, (determinant * row[size] - known) // row[k])
     return numerators
 
 
-def adjugate(solution: Solution) -> Matrix:
-    """The inverse of a symmetric matrix, times its determinant.
+def adjugate(triangle: Matrix) -> Matrix:
+    """The inverse of the symmetric matrix that gave this triangle, times its determinant.
 
     This is back substitution for each column of the identity. Elimination
     leaves that lower triangular, with the previous pivots on its diagonal, and
     symmetry supplies the entries that would need the rest of it.
     """
-    triangle = solution.triangle
     size = len(triangle)
     result = [[0] * size for _ in range(size)]
     for i in reversed(range(size)):
         row = triangle[i]
-        diagonal = solution.determinant * (triangle[i - 1][i - 1] if i else 1)
+        diagonal = triangle[-1][size - 1] * (triangle[i - 1][i - 1] if i else 1)
         for j in reversed(range(i, size)):
             known = sum(map(mul, row[i + 1 : size], result[j][i + 1 :]))
             result[i][j] = result[j][i] = ((diagonal if i == j else 0) - known) // row[i]
@@ -123,36 +87,14 @@ def adjugate(solution: Solution) -> Matrix:
 def solve(matrix: Rows, rhs: Numbers) -> tuple[Fraction, ...]:
     """Solve any square system exactly, by Gaussian elimination with row swaps.
 
-    >>> import lsfit
-    >>> lsfit.solve([[0, 2], [3, 1]], [1, "2.5"])
+    >>> solve([[0, 2], [3, 1]], [1, "2.5"])
     (Fraction(2, 3), Fraction(1, 2))
     """
-    try:
-        solution = eliminate(_integer_rows(matrix, rhs), symmetric=False)
-    except ZeroPivotError as error:
+    rows = read_system(matrix, rhs)
+    pivots = eliminate(rows, symmetric=False)
+    if 0 in pivots:
         raise SingularError(
-            f"the system has no unique solution: column {error.column} of matrix is zero, "
+            f"the system has no unique solution: column {pivots.index(0)} of matrix is zero, "
             "or a combination of the columns before it"
-        ) from None
-    return tuple(Ratio(top, solution.determinant).fraction() for top in solution.numerators)
-
-
-def _integer_rows(matrix: Rows, rhs: Numbers) -> Matrix:
-    """Each equation, multiplied by its common denominator."""
-    right = short_list(rhs, "rhs", MAX_UNKNOWNS)
-    size = len(right)
-    if not size:
-        raise FitError("rhs is empty: pass one value per equation")
-    columns = table_source(matrix, "matrix", size, per="value of rhs").read(0)
-    if len(columns[0]) != size:
-        raise FitError(f"matrix is not square: pass {size} rows, one per value of rhs")
-    rows = []
-    for i, row in enumerate(zip(*columns)):
-        ratios = [read_number(value, f"matrix[{i}][{j}]") for j, value in enumerate(row)]
-        ratios.append(read_number(right[i], f"rhs[{i}]"))
-        rows.append(Column.from_ratios(ratios, f"matrix[{i}]").values)
-        # The rows still to come can only add work, so there is no need to read them first.
-        if i.bit_count() == 1:
-            bits = [max(row, key=abs).bit_length() for row in rows]
-            check_work(bits + [0] * (size - len(rows)), symmetric=False)
-    return rows
+        )
+    return tuple(Fraction(top, pivots[-1]) for top in back_substitute(rows, len(rows)))

@@ -19,3 +19,9 @@ class SingularError(FitError):
     Traceback (most recent call last):
     lsfit.errors.SingularError: a degree-2 fit needs 3 distinct x values, but the data have 2
     """
+
+
+def impossible(what: str) -> FitError:
+    return FitError(
+        f"these totals give {what}, which no data can: if they were rounded, pass more digits"
+    )

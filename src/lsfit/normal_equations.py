@@ -5,27 +5,19 @@ SSE = Σw(y − Σ bⱼtⱼ)² is least where its derivative by each bᵢ is zer
     Σⱼ (Σw·tᵢ·tⱼ)·bⱼ = Σw·tᵢ·y        for each term tᵢ
 """
 
-from __future__ import annotations
+from collections.abc import Sequence
+from fractions import Fraction
+from typing import NamedTuple
 
-from collections import namedtuple
-
-from ._limits import MAX_WORK, elimination_work
-from .elimination import clear_column
+from ._exact.limits import MAX_WORK, elimination_work
+from ._exact.ratio import Matrix
+from .elimination import eliminate
 from .errors import FitError
-
-TYPE_CHECKING = False
-if TYPE_CHECKING:
-    from fractions import Fraction
-
-    from ._shape import Shape
-    from ._totals import Totals
-    from ._types import Matrix
-
-__all__ = ["NormalEquations"]
+from .totals import Totals
 
 
-class NormalEquations(namedtuple("NormalEquations", "matrix rhs")):
-    """The system matrix · coefficients = rhs, as tuples of Fractions.
+class NormalEquations(NamedTuple):
+    """The system matrix · coefficients = rhs.
 
     >>> import lsfit
     >>> equations = lsfit.fit_line([0, 1, 2], [1, 3, 5]).sums.normal_equations()
@@ -35,43 +27,23 @@ class NormalEquations(namedtuple("NormalEquations", "matrix rhs")):
     (Fraction(1, 1), Fraction(2, 1))
     """
 
-    __slots__ = ()
     matrix: tuple[tuple[Fraction, ...], ...]
     rhs: tuple[Fraction, ...]
 
 
-def fitted_terms(shape: Shape, degree: int, intercept: bool) -> range:
-    """The terms that get a coefficient."""
-    terms = range(0 if intercept else 1, (shape.predictors or degree) + 1)
-    if not terms:
-        raise FitError("degree 0 without an intercept leaves nothing to fit: raise the degree")
-    return terms
-
-
-def exact_equations(totals: Totals, terms: range) -> NormalEquations:
+def normal_equations(totals: Totals, fitted: Sequence[int]) -> NormalEquations:
+    """One equation for each term that gets a coefficient."""
     return NormalEquations(
-        tuple(tuple(totals.total(i, j).fraction() for j in terms) for i in terms),
-        tuple(totals.total(i, totals.shape.y).fraction() for i in terms),
+        matrix=tuple(tuple(totals.total(i, j).fraction() for j in fitted) for i in fitted),
+        rhs=tuple(totals.total(i, totals.terms.y).fraction() for i in fitted),
     )
 
 
-def integer_equations(totals: Totals, terms: range) -> Matrix:
-    """The equations of the scaled variables, each row ending in its right-hand side."""
-    values, index = totals.values, totals.shape.index
-    columns = [*terms, totals.shape.y]
-    return [[values[index[i][j]] for j in columns] for i in terms]
-
-
 def check_possible(totals: Totals) -> None:
-    """Refuse totals that no n points could give.
-
-    A sum of squares cannot be negative, and every pivot of the matrix of totals
-    is one: in turn Σw, the variance of x, ..., SSE. At most n can be nonzero.
-    """
-    rows = integer_equations(totals, range(totals.shape.y + totals.has_yy))
-    weight = rows[0][0]
+    """Refuse totals that no n points could give."""
+    rows = totals.matrix(range(totals.terms.y + totals.has_yy)).rows
     if totals.n > 0:
-        possible = weight > 0 and _pivots_are_possible(rows, totals.n)
+        possible = rows[0][0] > 0 and _pivots_are_possible(rows, totals.n)
     else:
         possible = totals.n == 0 and not any(map(any, rows))
     if not possible:
@@ -82,14 +54,12 @@ def check_possible(totals: Totals) -> None:
 
 
 def _pivots_are_possible(rows: Matrix, n: int) -> bool:
-    size = len(rows)
-    if size > 4 and elimination_work([rows[k][k].bit_length() for k in range(size)]) > MAX_WORK:
-        return all(rows[0][0] * rows[k][k] >= rows[0][k] ** 2 for k in range(size))  # variances
-    previous, rank = 1, 0
-    for k, row in enumerate(rows):
-        if row[k] > 0:
-            clear_column(rows, k, previous, symmetric=True)
-            previous, rank = row[k], rank + 1
-        elif any(row[k:]):
-            return False
-    return rank <= n
+    """Border the matrix with y, and every pivot is a sum of squares: Σw, Sxx, ..., SSE.
+
+    So none is negative, a zero one has a row of zeros, and at most n are not zero.
+    """
+    if len(rows) > 3 and elimination_work(rows) > MAX_WORK:  # check the variances alone
+        return all(rows[0][0] * row[k] >= row[0] ** 2 for k, row in enumerate(rows))
+    pivots = eliminate(rows, symmetric=True)
+    rank = len(pivots) - pivots.count(0)
+    return rank <= n and all(row[k] > 0 or not any(row[k:]) for k, row in enumerate(rows))

@@ -1,6 +1,5 @@
 """Users' values to exact numbers, or a clear error.
 
-`numbers` reads one value, `blocks` a list of them, `containers` cuts columns
-and tables into lists, and `points` pairs those up. `labels` and `options`
-check the rest.
+`numbers` reads one value and `values` a list of them. `columns` and `tables` cut
+containers into such lists, and `points` pairs those up. `options` checks the rest.
 """

@@ -1,19 +1,25 @@
 """One user's value to one exact ratio."""
 
-from __future__ import annotations
-
+import decimal
+import re
 import sys
+from decimal import Decimal
 from math import inf
+from numbers import Rational
 from operator import index
+from typing import Any
 
-from .._limits import MAX_BITS, too_large
+from .._exact.limits import MAX_BITS, MAX_DIGITS, too_large
+from .._exact.ratio import Pair
 from ..errors import FitError
 
-TYPE_CHECKING = False
-if TYPE_CHECKING:
-    from typing import Any
+_MISSING_TEXT = {"", "na", "n/a", "#n/a", "null", "nan"}
+_TIME_CURE = "convert it to a number, as with (t - start) / datetime.timedelta(seconds=1)"
 
-    from .._types import Pair
+# This context raises rather than rounds, so "1e999999999" fails before it is expanded.
+# It also keeps the caller's own decimal context out of the result.
+LOSSES = [decimal.InvalidOperation, decimal.Inexact, decimal.Overflow, decimal.Subnormal]
+_ANY_SIZE = decimal.Context(2 * MAX_DIGITS, Emin=-MAX_DIGITS, Emax=MAX_DIGITS, traps=LOSSES)
 
 
 def read_number(value: object, place: str) -> Pair:
@@ -34,81 +40,84 @@ def read_optional(value: Any, place: str) -> Pair | None:
     return ratio
 
 
-def _read_other(value: Any, place: str) -> Pair | None:
-    if isinstance(value, (str, loaded("decimal", "Decimal"))):
-        return _read_decimal(value, place)
+def is_missing(value: Any) -> bool:
+    if isinstance(value, str):
+        return value.strip().lower() in _MISSING_TEXT
     if isinstance(value, float) or isinstance(value, loaded("numpy", "floating")):  # noqa: SIM101
-        if value != value:
-            return None
-        if value in (inf, -inf):
-            raise _infinite(value, place)
-        return value.as_integer_ratio()
-    if value is None or value is loaded("pandas", "NA"):
+        return bool(value != value)
+    if isinstance(value, Decimal):
+        return value.is_nan()
+    return value is None or value is loaded("pandas", "NA")
+
+
+def _read_other(value: Any, place: str) -> Pair | None:
+    if is_missing(value):
         return None
-    refuse_time(value, place)  # before the integers, since NumPy's durations are integers
+    if isinstance(value, str):
+        return _read_other(_parsed(value, place), place)
+    if isinstance(value, (float, Decimal, loaded("numpy", "floating"))):
+        try:
+            exact = _ANY_SIZE.normalize(value) if isinstance(value, Decimal) else value
+            return exact.as_integer_ratio()
+        except OverflowError:
+            raise FitError(
+                f"{place} is {shown(value)}: an infinity cannot be fitted, so remove or replace it"
+            ) from None
+        except decimal.DecimalException:
+            raise too_large(place) from None
+    refuse_units(value, place)  # before the integers, since NumPy's durations are integers
     if isinstance(value, (int, loaded("numpy", "integer"), loaded("numpy", "bool_"))):
         return int(value), 1
-    if isinstance(value, loaded("numbers", "Rational")):
+    if isinstance(value, Rational):
         # A Fraction can hold NumPy integers, which would wrap around.
         return index(value.numerator), index(value.denominator)
-    if isinstance(value, loaded("numpy", "ndarray")) and value.ndim == 0:
-        if getattr(value, "mask", False):
-            return None
-        if value.dtype.kind != "O":
-            return _read_other(value[()], place)
+    if hasattr(value, "as_py"):  # an Arrow scalar
+        return _read_other(value.as_py(), place)
+    is_array = hasattr(value, "ndim") and not isinstance(value, loaded("numpy", "generic"))
+    if is_array and value.ndim == 0 and hasattr(value, "item"):
+        return None if masked_rows(value) else _read_other(value.item(), place)
+
     cure = "pass an int, float, Fraction, Decimal or decimal text"
     if isinstance(value, (complex, loaded("numpy", "complexfloating"))):
         cure = "fit the real and imaginary parts separately"
-    elif isinstance(value, (list, tuple, loaded("numpy", "ndarray"))):
+    elif is_array or isinstance(value, (list, tuple)):
         cure = "pass one number (predict takes many x, and fit_multiple rows of predictors)"
     raise TypeError(f"{place} is {shown(value)}, not a real number: {cure}")
 
 
-def _read_decimal(value: Any, place: str) -> Pair | None:
-    from . import decimals
-
-    number = value
-    if isinstance(value, str):
-        if not value.strip():
-            return None
-        number = decimals.parse(value)
-        if number is None:
-            raise FitError(
-                f"{place} is {shown(value)}, not a decimal number: write it like '-1234.5' or "
-                "'1.2e3', without commas or units, or leave it blank if it is missing"
-            )
-    if number.is_nan():
-        return None
-    if number.is_infinite():
-        raise _infinite(value, place)
-    return decimals.finite_ratio(number, place)
-
-
-def _infinite(value: object, place: str) -> FitError:
-    return FitError(
-        f"{place} is {shown(value)}: an infinity cannot be fitted, so remove or replace it"
-    )
-
-
-def refuse_time(value: object, place: str) -> None:
-    """Dates and durations have no one unit or origin, so the user must choose them."""
-    if isinstance(value, loaded("numpy", "datetime64")):
-        cure = '(t - start) / numpy.timedelta64(1, "s")'
-    elif isinstance(value, loaded("numpy", "timedelta64")):
-        cure = 't / numpy.timedelta64(1, "s")'
-    elif isinstance(value, loaded("datetime", "date")):
-        cure = "(t - start) / datetime.timedelta(seconds=1)"
-    elif isinstance(value, loaded("datetime", "timedelta")):
-        cure = "t / datetime.timedelta(seconds=1)"
-    elif isinstance(value, loaded("datetime", "time")):
-        cure = "3600 * t.hour + 60 * t.minute + t.second"
-    elif isinstance(value, loaded("pandas", "Period")):
-        cure = "t.ordinal"
+def _parsed(text: str, place: str) -> Decimal:
+    try:
+        return Decimal(text, _ANY_SIZE)
+    except decimal.InvalidOperation:
+        pass
+    if re.match(r"\s*\d+(:\d\d|[-/.]\w+[-/.]\d)", text[:40]):
+        cure = f"parse a date or time, and {_TIME_CURE}"
+    elif re.match(r"\s*[^\W\d]{2}", text[:40]):
+        cure = "give each category but one a 0/1 column of its own, or skip a header"
     else:
-        return
-    raise TypeError(
-        f"{place} is a date or time ({shown(value)}): convert it to a number, as with {cure}"
-    )
+        cure = "write it like '-1234.5' or '1.2e3', without commas or units, or blank if missing"
+    raise FitError(f"{place} is {shown(text)}, not a decimal number: {cure}")
+
+
+def refuse_units(value: Any, place: str) -> None:
+    """Times and quantities have no one unit or origin, so the user must choose them."""
+    times = [loaded("datetime", name) for name in ("date", "time", "timedelta")]
+    is_time = isinstance(value, (*times, loaded("pandas", "Period")))
+    if is_time or getattr(getattr(value, "dtype", 0), "kind", 0) in ("m", "M"):
+        raise TypeError(f"{place} is a date or time ({shown(value)}): {_TIME_CURE}")
+    if hasattr(type(value), "to_value") or hasattr(type(value), "magnitude"):
+        raise TypeError(
+            f"{place} has units: pass the magnitudes, as from .to_value(unit) or .m_as(unit)"
+        )
+
+
+def masked_rows(array: Any) -> list[int]:
+    """The positions that an array's mask hides, whichever library it is from."""
+    mask = getattr(array, "mask", None)  # in pandas, a method
+    if not isinstance(mask, (loaded("numpy", "ndarray"), loaded("numpy", "bool_"))):
+        return []
+    rows: list[int] = mask.ravel().nonzero()[0].tolist()
+    return rows
 
 
 class _Absent:

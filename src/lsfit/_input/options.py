@@ -1,19 +1,15 @@
 """Checks of the arguments that are not data."""
 
-from __future__ import annotations
-
+from collections import Counter
 from operator import index
+from typing import Any
 
-from .._limits import MAX_DEGREE, MAX_PREDICTORS
-from .._rounding import Ratio
-from .._shape import Shape, shape_of
+from .._exact.limits import MAX_DEGREE, MAX_PREDICTORS
+from .._exact.ratio import ZERO, Pair, Ratio
 from ..errors import FitError
-from .containers import short_list
+from ..terms import Names, Terms, terms_of
+from .columns import short_list
 from .numbers import loaded, read_number, shown
-
-TYPE_CHECKING = False
-if TYPE_CHECKING:
-    from typing import Any
 
 
 def read_count(value: Any, name: str, least: int, most: int) -> int:
@@ -26,10 +22,20 @@ def read_count(value: Any, name: str, least: int, most: int) -> int:
     return count
 
 
-def read_flag(value: Any, name: str) -> bool:
-    if isinstance(value, int) or isinstance(value, loaded("numpy", "bool_")):  # noqa: SIM101
+def read_flag(value: Any, name: str, hint: str = "") -> bool:
+    if isinstance(value, (bool, loaded("numpy", "bool_"))):
         return bool(value)
-    raise TypeError(f"{name} is {shown(value)}: pass True or False")
+    if isinstance(value, (int, float, loaded("numpy", "number"))) and value == 0:
+        return False
+    raise TypeError(f"{name} is {shown(value)}: pass True or False{hint}")
+
+
+def read_intercept(fit_intercept: Any) -> Ratio | None:
+    """The value of an intercept that is not to be fitted."""
+    if fit_intercept is True:
+        return None
+    hint = ". To fix the intercept at a number, fit_line and its like take intercept="
+    return None if read_flag(fit_intercept, "fit_intercept", hint) else ZERO
 
 
 def read_positive(value: object, name: str) -> Ratio:
@@ -39,7 +45,7 @@ def read_positive(value: object, name: str) -> Ratio:
     return number
 
 
-def read_level(value: object) -> tuple[int, int]:
+def read_level(value: object) -> Pair:
     top, bottom = read_number(value, "level")
     if not 0 < top < bottom:
         raise FitError(f"level is {shown(value)}: pass a number between 0 and 1, such as 0.95")
@@ -48,34 +54,32 @@ def read_level(value: object) -> tuple[int, int]:
     return top, bottom
 
 
-def read_shape(degree: Any, predictors: Any = None) -> Shape:
+def read_terms(degree: Any, predictors: Any = None) -> Terms:
     degree = read_count(degree, "degree", 0, MAX_DEGREE)
     if predictors is None:
-        return shape_of(degree, None)
+        return terms_of(degree, None)
     if degree != 1:
         raise FitError("pass degree or predictors, not both: a power of x can be a predictor")
-    return shape_of(1, read_count(predictors, "the number of predictors", 1, MAX_PREDICTORS))
+    return terms_of(1, read_count(predictors, "the number of predictors", 1, MAX_PREDICTORS))
 
 
-def read_degree(shape: Shape, degree: Any) -> int:
-    """The degree to fit to sums of this shape."""
+def read_degree(terms: Terms, degree: Any) -> int:
+    """The degree to fit to sums of these terms."""
     if degree is None:
-        return shape.degree
+        return terms.degree
     count = read_count(degree, "degree", 0, MAX_DEGREE)
-    if shape.predictors is not None and count != 1:
+    if terms.predictors is not None and count != 1:
         raise FitError(f"degree is {count}, but these are sums of predictors: leave it out")
-    if count > shape.degree:
+    if count > terms.degree:
         raise FitError(
-            f"degree is {count}, but these sums go up to degree {shape.degree}: "
+            f"degree is {count}, but these sums go up to degree {terms.degree}: "
             f"accumulate them in Sums(degree={count})"
         )
     return count
 
 
-def read_names(names: Any, count: int, labels: tuple[str, ...] | None) -> tuple[str, ...] | None:
-    """The predictors' names: those given, or else a DataFrame's labels."""
-    if names is None:
-        return labels
+def read_names(names: Any, count: int, labels: Names | None = None) -> Names:
+    """The names of `count` predictors, whose data may have these labels."""
     given = short_list(names, "names", MAX_PREDICTORS)
     for k, name in enumerate(given):
         if not isinstance(name, str):
@@ -83,9 +87,16 @@ def read_names(names: Any, count: int, labels: tuple[str, ...] | None) -> tuple[
     if len(given) != count:
         raise FitError(f"names has {len(given)} entries: pass {count}, one per predictor")
     read = tuple(map(str, given))
+    check_distinct(read)
     if labels and read != labels and set(read) == set(labels):
         raise FitError(
-            f"names {list(read)} are the frame's labels in another order, and would mislabel "
-            "its columns: reorder the frame instead"
+            f"names {list(read)} are the data's labels in another order, and would mislabel "
+            "the columns: reorder the data instead"
         )
     return read
+
+
+def check_distinct(names: Names | None) -> None:
+    if names and len(set(names)) < len(names):
+        ((name, _),) = Counter(names).most_common(1)
+        raise FitError(f"two predictors are named {name!r}: give each a name of its own")

@@ -1,20 +1,17 @@
 """An axis: round ticks, and the map from exact values to pixels."""
 
-from __future__ import annotations
-
 from collections.abc import Iterable
 from fractions import Fraction
 from math import ceil, floor
 
-from .._column import FLOATS, Column
-from .._rounding import Ratio
-from .notation import decimal_text, to_decimal
+from .._exact.column import Column
+from .notation import decimal_text, to_decimal, to_ratio
 
 _LONGEST_TICK = 3000  # in steps; beyond this, ticks are counted from an origin
 
 
 def extent(columns: Iterable[Column]) -> tuple[Fraction, Fraction]:
-    ends = [Fraction(*c.ratio(end(c.values))) for c in columns for end in (min, max)]
+    ends = [Fraction(*end) for column in columns for end in column.extremes()]
     return min(ends), max(ends)
 
 
@@ -46,23 +43,18 @@ class Axis:
             return ""
         return f" {'−' if self.origin > 0 else '+'} {_text(abs(self.origin), 20)}"
 
-    def pixel(self, value: Fraction | Ratio) -> float:
-        offset = Ratio(value.numerator, value.denominator) - Ratio(*self.low.as_integer_ratio())
-        pixel = self.start + float(offset * Ratio(*self._gain.as_integer_ratio()))
+    def pixel(self, value: Fraction) -> float:
+        pixel = self.start + float((to_ratio(value) - to_ratio(self.low)) * to_ratio(self._gain))
         return min(max(pixel, -1e4), 1e4)
 
     def half_pixels(self, column: Column) -> list[int]:
         """Twice the pixel of each value, rounded. Exact differences keep timestamps apart."""
-        if column.scale == FLOATS and 1e-250 < abs(self._gain) < 1e250:
-            first, gain = column.values[0], float(2 * self._gain)
-            at_first = 2 * self.pixel(Fraction(first)) + 0.5
-            return [((v - first) * gain + at_first).__floor__() for v in column.values]
-        column = column.integers()
-        slope = 2 * self._gain / column.scale
+        integers, scale = column.integers()
+        slope = 2 * self._gain / scale
         shift = 2 * (self.start - self.low * self._gain) + Fraction(1, 2)
         a, b = slope.numerator * shift.denominator, shift.numerator * slope.denominator
         c = slope.denominator * shift.denominator
-        return [(a * v + b) // c for v in column.values]
+        return [(a * v + b) // c for v in integers]
 
 
 def _text(value: Fraction, plain_digits: int) -> str:

@@ -1,59 +1,80 @@
 """A fit's equation, as code to copy or typeset to read."""
 
-from __future__ import annotations
-
+from collections.abc import Sequence
 from decimal import Decimal
+from keyword import iskeyword
 
-from .._model import Model
 from ..errors import FitError
-from .document import Text
+from ..results.figures import Figures
+from .digits import Readable, round_origin
+from .noise import Tidy
 from .notation import decimal_text, superscript, visible
-from .rounding import readable_coefficients
+from .page import Text
 
 
 class Equation:
-    """The equation, with as many digits as it needs, or with those of the format `spec`."""
+    """A sum of coefficients times factors. `origins` are those that the factors take from x."""
 
-    def __init__(self, model: Model, spec: str = "") -> None:
-        origins, coefficients, self._beyond_floats = readable_coefficients(model, rounded=not spec)
-        self.has_origin = any(origins)
-        bases = [_base(name, origin) for name, origin in zip(model.names, origins)]
-        if model.shape.predictors:
-            factors = [(bases[0], 0), *[(base, 1) for base in bases]]
-        else:
-            factors = [(bases[0], power) for power in range(model.degree + 1)]
-        self._terms = [
-            (coefficient < 0, _magnitude(coefficient, spec), base, power)
-            for coefficient, (base, power) in zip(coefficients, factors)
-            if coefficient
-        ] or [(False, "0", bases[0], 0)]
+    def __init__(
+        self,
+        terms: Sequence[tuple[Decimal, Text]],
+        origins: Sequence[Decimal],
+        spec: str = "",
+        left: str = "y",
+        comment: str = "",
+    ) -> None:
+        self.origins, self._left, self._comment = origins, left, comment
+        self._terms = [(b < 0, magnitude(b, spec), factor) for b, factor in terms if b]
 
     def code(self) -> str:
         """Such as y = -0.5 + 2*x**2, which Python and R both read."""
-        terms = []
-        for negative, magnitude, base, power in self._terms:
-            factor = base.plain + (f"**{power}" if power > 1 else "")
-            terms.append(("-" if negative else "+", _product(magnitude, "*", factor, power)))
-        warning = "  # too fine for floats: evaluate it exactly, or call the fit"
-        return " ".join(_joined(terms)) + warning * self._beyond_floats
+        terms = [(minus, _product(b, "*", factor.plain)) for minus, b, factor in self._terms]
+        return " ".join(self._joined(terms, "-")) + self._comment
 
     def typeset_parts(self) -> list[str]:
         """Such as ["y = −0.5", "+ 2x²"]: a line may break between parts."""
         terms = []
-        for negative, magnitude, base, power in self._terms:
-            factor = base.typeset + superscript(power)
-            touches = "e" not in magnitude and (base.typeset == "x" or factor.startswith("("))
-            product = _product(magnitude.replace("-", "−"), "" if touches else "·", factor, power)
-            terms.append(("−" if negative else "+", product))
-        return _joined(terms)
+        for minus, b, (_, factor) in self._terms:
+            touches = "e" not in b and (factor.rstrip("⁰¹²³⁴⁵⁶⁷⁸⁹") == "x" or factor[:1] == "(")
+            terms.append((minus, _product(b.replace("-", "−"), "" if touches else "·", factor)))
+        return self._joined(terms, "−")
 
     def text(self) -> Text:
         return Text(self.code(), " ".join(self.typeset_parts()))
 
+    def _joined(self, terms: list[tuple[bool, str]], sign: str) -> list[str]:
+        (minus, first), *rest = terms or [(False, "0")]
+        others = [f"{sign if minus else '+'} {term}" for minus, term in rest]
+        return [f"{self._left} = {sign * minus}{first}", *others]
 
-def _base(name: str, origin: Decimal) -> Text:
-    """A variable, less its origin. A name that is not one word is quoted, as in R."""
-    name = name if name.isidentifier() else f"`{visible(name)}`"
+
+def equation_of(fit: Figures, spec: str = "", solution: Tidy | None = None) -> Equation:
+    """The equation, with as many digits as it needs, or with those of the format `spec`."""
+    model, totals = fit._model, fit._solution.totals
+    degree = model.degree if model.degree > 1 or model.intercept is None else 0
+    origins = [round_origin(totals, x, degree) for x in range(1, len(fit.names) + 1)]
+    readable = Readable(solution or Tidy(fit), model.size, origins)
+    coefficients = readable.exact if spec else readable.rounded()
+
+    bases = [less_origin(quoted(name), origin) for name, origin in zip(fit.names, origins)]
+    factors = [Text("", "")]
+    for x, power in totals.terms.powers[1 : model.size]:
+        plain, typeset = bases[x - 1]
+        factors.append(Text(plain + f"**{power}" * (power > 1), typeset + superscript(power)))
+    left = next((name for name in ("y", "z", "f") if name not in fit.names), "fit()")
+    is_too_fine = not spec and readable.is_beyond_floats(coefficients)
+    comment = "  # too fine for floats: evaluate it exactly, or call the fit" * is_too_fine
+    return Equation([*zip(coefficients, factors)], origins, spec, left, comment)
+
+
+def quoted(name: str) -> str:
+    """A name that is not one word, or is one of Python's own, is quoted as in R."""
+    if name.isidentifier() and not iskeyword(name):
+        return name
+    return "`" + visible(name).replace("`", "\\`") + "`"
+
+
+def less_origin(name: str, origin: Decimal) -> Text:
     if not origin:
         return Text(name, name)
     distance = decimal_text(origin.copy_abs(), 25)
@@ -61,7 +82,7 @@ def _base(name: str, origin: Decimal) -> Text:
     return Text(f"({name} {plain} {distance})", f"({name} {typeset} {distance})")
 
 
-def _magnitude(coefficient: Decimal, spec: str) -> str:
+def magnitude(coefficient: Decimal, spec: str) -> str:
     if not spec:
         return decimal_text(coefficient.copy_abs())
     try:
@@ -70,12 +91,7 @@ def _magnitude(coefficient: Decimal, spec: str) -> str:
         raise FitError(f"the format {spec!r} is not for floats: pass one such as '.3g'") from None
 
 
-def _product(magnitude: str, times: str, factor: str, power: int) -> str:
-    if not power:
-        return magnitude
-    return factor if magnitude == "1" else magnitude + times + factor
-
-
-def _joined(terms: list[tuple[str, str]]) -> list[str]:
-    (sign, first), *rest = terms
-    return [f"y = {sign.strip('+')}{first}", *[f"{sign} {term}" for sign, term in rest]]
+def _product(number: str, times: str, factor: str) -> str:
+    if not factor:
+        return number
+    return factor if number == "1" else number + times + factor

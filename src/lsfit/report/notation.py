@@ -1,14 +1,12 @@
 """How numbers, formulas and users' names are written."""
 
-from __future__ import annotations
-
 import decimal
 import re
-import sys
 from decimal import Decimal
 from fractions import Fraction
+from unicodedata import category
 
-from .._rounding import Ratio
+from .._exact.ratio import Quantity, Ratio
 
 _SUPERSCRIPTS, _SUBSCRIPTS, _DIGITS = "⁰¹²³⁴⁵⁶⁷⁸⁹", "₀₁₂₃₄₅₆₇₈₉", "0123456789"
 _FACTOR = f"[wxy][{_SUBSCRIPTS}]*[{_SUPERSCRIPTS}]*"
@@ -39,13 +37,7 @@ def to_ascii(formula: str) -> str:
 
 def visible(text: str) -> str:
     """A user's text with control characters, which XML forbids, written as escapes."""
-    return "".join(c if c.isprintable() else ascii(c)[1:-1] for c in text)
-
-
-def printable(text: str) -> str:
-    """Text that `print` can write. Our own is ASCII, but users' names may be anything."""
-    encoding = getattr(sys.stdout, "encoding", None) or "utf-8"
-    return text.encode(encoding, "backslashreplace").decode(encoding)
+    return "".join(c if c.isprintable() or category(c) == "Zs" else ascii(c)[1:-1] for c in text)
 
 
 def context(digits: int) -> decimal.Context:
@@ -55,17 +47,31 @@ def context(digits: int) -> decimal.Context:
     )
 
 
-def to_decimal(value: Ratio | Fraction, digits: int) -> Decimal:
-    """The value, correctly rounded. Dividing first spares converting two long integers."""
-    top, bottom = abs(value.numerator), value.denominator
-    places = digits + 3 + (bottom.bit_length() - top.bit_length()) * 30103 // 100_000
-    quotient, rest = divmod(top * 10 ** max(places, 0), bottom * 10 ** max(-places, 0))
-    longer = 10 * quotient + (rest > 0)  # the last digit tells a near tie from a tie
-    return context(digits).scaleb(-longer if value.numerator < 0 else longer, -places - 1)
+def to_decimal(value: Quantity | Fraction, digits: int) -> Decimal:
+    """The value, correctly rounded."""
+
+    def rounded(exact: Ratio | Fraction) -> Decimal:
+        # Dividing first spares converting two long integers.
+        top, bottom = abs(exact.numerator), exact.denominator
+        places = digits + 3 + (bottom.bit_length() - top.bit_length()) * 30103 // 100_000
+        quotient, rest = divmod(top * 10 ** max(places, 0), bottom * 10 ** max(-places, 0))
+        longer = 10 * quotient + (rest > 0)  # the last digit tells a near tie from a tie
+        return context(digits).scaleb(-longer if exact.numerator < 0 else longer, -places - 1)
+
+    return rounded(value) if isinstance(value, Fraction) else value.settle(rounded)
 
 
-def _equals(value: Ratio, short: Decimal | Fraction) -> bool:
-    return not (value - Ratio(*short.as_integer_ratio())).numerator
+def to_ratio(value: Decimal | Fraction | float) -> Ratio:
+    return Ratio(*value.as_integer_ratio())
+
+
+def shortened(value: Quantity) -> Ratio:
+    """The value to a few digits, where its size is all that matters."""
+    return to_ratio(to_decimal(value, 4))
+
+
+def _equals(value: Quantity, short: Decimal | Fraction) -> bool:
+    return not value - to_ratio(short)
 
 
 def decimal_text(value: Decimal, plain_digits: int = 16) -> str:
@@ -76,14 +82,14 @@ def decimal_text(value: Decimal, plain_digits: int = 16) -> str:
     return format(value, "f" if -5 <= value.adjusted() < plain_digits else "e").replace("e+", "e")
 
 
-def short_fraction(value: Ratio) -> str | None:
+def short_fraction(value: Quantity) -> str | None:
     """Such as 19/15, if the value is not whole and that is easy to read."""
     candidate = Fraction(to_decimal(value, 20)).limit_denominator(9999)
     is_short = candidate.denominator > 1 and abs(candidate.numerator) < 100_000
     return str(candidate) if is_short and _equals(value, candidate) else None
 
 
-def number(value: Ratio) -> str:
+def number(value: Quantity) -> str:
     """A number for working by hand: exact if that is short, and otherwise to ten digits."""
     digits = to_decimal(value, 20)
     text = decimal_text(digits, 20)

@@ -1,21 +1,17 @@
 """The picture of a fit: points, curve and confidence band above, residuals below."""
 
-from __future__ import annotations
-
+from collections.abc import Iterable
 from fractions import Fraction
-from math import isfinite
 
-from .._column import FLOATS, Column
-from .._evaluation import evaluate_block
-from .._input.containers import Source
+from .._exact.column import Block, Column
+from .._exact.ratio import UNDEFINED
 from .._input.numbers import shown
-from .._input.points import Points
-from .._model import Model
-from .._rounding import Ratio
 from ..errors import FitError
-from . import svg
+from ..results.evaluation import evaluate
+from ..results.figures import Figures
+from . import Plot, svg
 from .axis import Axis, extent
-from .equation import Equation
+from .equation import equation_of
 from .notation import to_decimal, visible
 
 _WIDTH, _RIGHT = 680, 650
@@ -28,16 +24,16 @@ _ROW = 4096  # a mark is one int: its half-pixel x times this, plus its half-pix
 Curve = list[tuple[Fraction, list[Fraction]]]  # x, then f(x) and, if defined, the band's ends
 
 
-def plot(model: Model, x: Source, y: object, x_label: object, y_label: object) -> svg.Plot:
-    several = model.shape.x_count > 1
-    x_title = _title(x_label, "x_label", "fitted" if several else model.names[0])
+def plot(fit: Figures, points: Iterable[Block], x_label: object, y_label: object) -> Plot:
+    several = len(fit.names) > 1
+    x_title = _title(x_label, "x_label", "fitted" if several else fit.names[0])
     y_title = _title(y_label, "y_label", "observed" if several else "y")
-    across, up, residuals = _read(model, x, y)
+    across, up, residuals = _read(fit, points)
     low, high = extent(across)
-    curve = [(low, [low]), (high, [high])] if several else _curve(model, low, high)
+    curve = [(low, [low]), (high, [high])] if several else _curve(fit, low, high)
     has_band = len(curve[0][1]) > 1
 
-    equation = Equation(model)
+    equation = equation_of(fit)
     heading = _wrapped(equation.typeset_parts())
     top = 24 + _LINE_HEIGHT * (len(heading) + 1)
     middle = top + _MAIN_HEIGHT
@@ -48,7 +44,7 @@ def plot(model: Model, x: Source, y: object, x_label: object, y_label: object) -
     labels = [label for axis in (y_axis, residual_axis) for _, label in axis.ticks()]
     x_axis = _x_axis(low, high, 38 + int(max(map(svg.text_width, labels))))
 
-    legend = f"n = {model.totals.n:,}" + ("; shaded: 95% confidence band" if has_band else "")
+    legend = f"n = {fit.n:,}" + ("; shaded: 95% confidence band" if has_band else "")
     elements = [
         svg.text(20, 24 + _LINE_HEIGHT * k, line, "start")
         for k, line in enumerate([*heading, legend])
@@ -59,7 +55,7 @@ def plot(model: Model, x: Source, y: object, x_label: object, y_label: object) -
     elements += _panel(x_axis, residual_axis, "residual", columns, residuals, zero)
     elements += [svg.text(pixel, bottom + 17, label) for pixel, label in x_axis.ticks()]
     elements.append(svg.text((x_axis.start + _RIGHT) / 2, bottom + 38, _titled(x_axis, x_title)))
-    return svg.Plot(_WIDTH, bottom + 52, equation.code(), elements)
+    return svg.picture(_WIDTH, bottom + 52, equation.code(), elements)
 
 
 def _title(label: object, name: str, default: str) -> str:
@@ -68,39 +64,41 @@ def _title(label: object, name: str, default: str) -> str:
     return visible(default if label is None else label)
 
 
-def _read(model: Model, x: Source, y: object) -> tuple[list[Column], list[Column], list[Column]]:
+def _read(fit: Figures, points: Iterable[Block]) -> tuple[list[Column], list[Column], list[Column]]:
     """Blocks of the horizontal values, of y and of the residuals, without missing points."""
     across, up, residuals = [], [], []
-    for _, columns in Points(x, y, None, "omit"):
-        across.append(_evaluated(model, columns[:-1]) if len(columns) > 2 else columns[0])
+    for _, _, columns in points:
+        across.append(_evaluated(fit, columns[:-1]) if len(columns) > 2 else columns[0])
         up.append(columns[-1])
-        residuals.append(_evaluated(model, columns))
+        residuals.append(_evaluated(fit, columns))
     if not up:
         raise FitError("x and y hold no points to plot: pass the data, and a generator only once")
     return across, up, residuals
 
 
-def _evaluated(model: Model, columns: list[Column]) -> Column:
-    values = evaluate_block(model, columns)
-    if not all(map(isfinite, values)):
+def _evaluated(fit: Figures, columns: list[Column]) -> Column:
+    column = Column.of(evaluate(fit._solution, fit._model.size, columns))
+    if column is None:
         raise FitError("the fitted values or residuals are past the float range: rescale y")
-    return Column(values, FLOATS)
+    return column
 
 
-def _curve(model: Model, low: Fraction, high: Fraction) -> Curve:
+def _curve(fit: Figures, low: Fraction, high: Fraction) -> Curve:
     try:
-        t = model.critical_t((95, 100))
-        reach = t * t * model.residual_variance
+        t = fit._critical_t("0.95")
+        reach = t * t * fit._s2
     except FitError:  # totals without Σy², or impossible ones
-        reach = Ratio(0, 0)
+        reach = UNDEFINED
     curve = []
     for k in range(_SAMPLES + 1):
         x = low + (high - low) * k / _SAMPLES
-        terms = model.powers_at(x.numerator, x.denominator)
-        centre = Fraction(to_decimal(model.fitted(terms), 120))  # the exact one can be very long
+        terms = fit._model.totals.terms.at([x.as_integer_ratio()], fit._model.size)
+        centre = Fraction(
+            to_decimal(fit._solution.value(*terms), 120)
+        )  # the exact one can be very long
         heights = [centre]
         if reach.denominator:
-            half = Fraction(to_decimal((reach * model.leverage(terms)).root(), 8))
+            half = Fraction(to_decimal((reach * fit._solution.leverage(*terms)).root(), 8))
             heights += [centre - half, centre + half]
         curve.append((x, heights))
     return curve

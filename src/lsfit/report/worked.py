@@ -1,85 +1,103 @@
-"""The worked solution, step by step as in a textbook.
+"""The worked solution, step by step as in a textbook. The numbers are the real solver's."""
 
-Nothing is solved here. The numbers are the real solver's, divided by the scales
-and pivots that keep its own arithmetic in integers.
-"""
+from collections.abc import Sequence
 
-from __future__ import annotations
-
-from typing import Any
-
-from .._input.containers import Source
-from .._model import Model
-from .._rounding import Ratio
-from ..elimination import eliminate
+from .._exact.column import Block
+from .._exact.ratio import Quantity, Ratio
 from ..errors import FitError
-from ..normal_equations import integer_equations
-from .document import Document
-from .equation import Equation
-from .notation import decimal_text, number, short_fraction, subscript, to_ascii, to_decimal
+from ..results.figures import Figures
+from ..solution.exact import steps_by_hand
+from ..terms import X
+from . import Document
+from .as_typed import as_typed
+from .equation import equation_of
+from .notation import decimal_text, number, short_fraction, subscript, to_ascii, to_decimal, visible
+from .page import Page, Text
 from .summary import Reader
 from .sums_table import Symbols, write_sums
 
 _MOST_SYMBOLIC = 5  # unknowns, for showing the matrix in symbols too
-_MOST_STEPS = 12  # unknowns, for showing every step
+_MOST_STEPS = 12  # unknowns, for showing all of the matrix and every step
 
 
-def explain(model: Model, fit: Any, x: Source | None, y: object, weights: object) -> Document:
-    work = _Work(model, Symbols(model, model.is_weighted or weights is not None))
-    document = work.document
-    document.heading("1. The sums")
-    write_sums(document, model, work.symbols, x, y, weights)
-    document.heading("2. The normal equations")
+def explain(fit: Figures, blocks: list[Block] | None) -> Document:
+    model, page, typed = fit._model, Page(), fit
+    has_weights = bool(blocks and blocks[0].weights)
+    lacks_weights = blocks is not None and model.totals.is_weighted and not has_weights
+    if blocks is not None and not lacks_weights:
+        blocks, totals = as_typed(model.totals, blocks)
+        if not totals.agrees_with(model.totals):
+            typed = type(fit)(model._replace(totals=totals))
+    symbols = Symbols(model.totals.terms, model.totals.is_weighted or has_weights)
+    work = _Work(page, Reader(typed, fit), symbols)
+
+    page.heading("1. The sums")
+    legend = [(s, visible(name)) for s, name in zip(symbols.variables[1:], fit.names)]
+    page.lines(
+        *[Text(f"{to_ascii(s)} is {n}", f"{s} is {n}") for s, n in legend if to_ascii(s) != n]
+    )
+    write_sums(page, work.tidy, symbols, None if lacks_weights else blocks)
+    if lacks_weights:
+        page.lines("The fit is weighted: pass weights= too for the table of points.")
+    page.heading("2. The normal equations")
     work.normal_equations()
-    if model.is_line:
-        document.heading("3. The closed form")
+    if list(work.fitted) == [0, X]:
+        page.heading("3. The closed form")
         work.closed_form()
     else:
-        document.heading("3. Gaussian elimination")
-        work.back_substitution(work.elimination())
-    document.heading("4. The fit")
-    document.lines(Equation(model).text())
-    document.heading("5. SE and R²" if model.shape.predictors else "5. SE and r")
-    work.measures(fit)
-    document.lines("Long numbers are shown rounded. The arithmetic behind them is exact.")
-    return document
+        page.heading("3. Gaussian elimination")
+        work.elimination()
+    page.heading("4. The fit")
+    page.lines(equation_of(typed, solution=work.tidy).text())
+    has_r = hasattr(type(fit), "r")
+    page.heading("5. SE and r" if has_r else "5. SE and R²")
+    work.standard_error()
+    work.correlation(has_r)
+    page.lines(*work.read.notes())
+    page.lines(
+        "Long numbers are shown rounded. The arithmetic behind them is exact.",
+        *["Floats are read as the decimals shown, so the fit's own last digits may differ."]
+        * (typed is not fit),
+    )
+    return page.document()
 
 
 class _Work:
-    def __init__(self, model: Model, symbols: Symbols) -> None:
-        self.model = model
-        self.symbols = symbols
-        self.document = Document()
-        self.y = model.shape.y
-        self.columns = [*model.terms, self.y]
-        self.unknowns = [f"b{subscript(k)}" for k in model.terms]
+    def __init__(self, page: Page, read: Reader, symbols: Symbols) -> None:
+        self.page, self.read, self.symbols = page, read, symbols
+        self.tidy, self.fitted = read.tidy, read.tidy.fitted
+        self.y = symbols.terms.y
+        self.unknowns = [f"b{subscript(k)}" for k in self.fitted]
+        self.shown = self.fitted[:_MOST_STEPS]
 
-    def _matrix(self, rows: list[list[str]]) -> None:
-        labelled = [[f"R{i + 1}", *row[:-1], "|", row[-1]] for i, row in enumerate(rows)]
-        self.document.table([["", *self.unknowns, "", ""], *labelled])
+    def _matrix(self, rows: Sequence[Sequence[str]]) -> None:
+        more = ["…"] * (len(self.fitted) > len(rows))
+        labelled = [[f"R{i + 1}", *row[:-1], *more, "|", row[-1]] for i, row in enumerate(rows)]
+        header = ["", *self.unknowns[: len(rows)], *more, "", ""]
+        self.page.table([header, *labelled, *["⋮" * len(header) for _ in more]])
 
     def _both_ways(self, template: str, **pairs: tuple[int, int]) -> tuple[str, str]:
         """A formula in symbols, and with the totals put in."""
         symbols = {key: self.symbols.total(*pair) for key, pair in pairs.items()}
-        numbers = {key: _operand(self.model.totals.total(*pair)) for key, pair in pairs.items()}
+        numbers = {key: _operand(self.tidy.total(*pair)) for key, pair in pairs.items()}
         return template.format(**symbols), template.format(**numbers)
 
     def _formula(self, name: str, *steps: str) -> None:
         indent = " " * len(to_ascii(name))
-        self.document.lines(*[f"{indent if k else name} = {step}" for k, step in enumerate(steps)])
+        self.page.lines(*[f"{indent if k else name} = {step}" for k, step in enumerate(steps)])
 
     def normal_equations(self) -> None:
-        terms, totals = self.model.terms, self.model.totals
-        if len(terms) <= _MOST_SYMBOLIC:
-            self._matrix([[self.symbols.total(i, j) for j in self.columns] for i in terms])
-        self._matrix([[number(totals.total(i, j)) for j in self.columns] for i in terms])
+        columns = [*self.shown, self.y]
+        if len(self.fitted) <= _MOST_SYMBOLIC:
+            self._matrix([[self.symbols.total(i, j) for j in columns] for i in self.shown])
+        self._matrix([[number(self.tidy.total(i, j)) for j in columns] for i in self.shown])
 
     def closed_form(self) -> None:
-        model, y = self.model, self.y
-        pairs = {"n": (0, 0), "x": (0, 1), "y": (0, y), "xx": (1, 1), "xy": (1, y)}
-        below = Ratio(model.solution.determinant, (model.totals.scales[0] * model.scales[1]) ** 2)
+        total, y = self.tidy.totals.total, self.y
+        pairs = {"n": (0, 0), "x": (0, X), "y": (0, y), "xx": (X, X), "xy": (X, y)}
+        below = total(0, 0) * total(X, X) - total(0, X) * total(0, X)
         for k, above in [(1, "{n}·{xy} − {x}·{y}"), (0, "{y}·{xx} − {x}·{xy}")]:
-            value = model.coefficient(k)
+            value = self.tidy.coefficient(k)
             self._formula(
                 self.unknowns[k],
                 *self._both_ways("(" + above + ") / ({n}·{xx} − {x}·{x})", **pairs),
@@ -87,99 +105,85 @@ class _Work:
                 _result(value),
             )
 
-    def elimination(self) -> list[list[Ratio]]:
-        """Write each step, and return the triangular system."""
-        model, size = self.model, len(self.model.terms)
-        rows = integer_equations(model.totals, model.terms)
-
-        def by_hand(i: int, steps: int) -> list[Ratio]:
-            """Row i after this many steps."""
-            cleared = min(i, steps)
-            pivot = rows[cleared - 1][cleared - 1] if cleared else 1
-            scale = pivot * model.totals.scales[0] * model.scales[model.terms[i]]
-            return [
-                # The solver works out only the upper of two symmetric entries.
-                Ratio(rows[min(i, j)][max(i, j)] if j >= cleared else 0, scale * model.scales[term])
-                for j, term in enumerate(self.columns)
-            ]
-
-        def write_step(k: int) -> None:
-            if k == size - 1 or (size > _MOST_STEPS and 0 < k < size - 2):
-                return
-            if size > _MOST_STEPS and k:
-                self.document.lines(f"Steps 2 to {k} go the same way.")
+    def elimination(self) -> None:
+        steps = map(self._cleared, steps_by_hand(self.tidy.totals, self.shown))
+        rows, size = next(steps), len(self.fitted)
+        for k in range(size - 1 if size <= _MOST_STEPS else 1):
             # The matrix is symmetric, so the pivot's row holds the entries being cleared.
-            pivot_row = by_hand(k, k)
-            self.document.lines(
+            self.page.lines(
                 f"Step {k + 1}: clear {self.unknowns[k]} from the rows below R{k + 1}.",
                 *[
-                    f"R{i + 1} ← R{i + 1} − {_operand(pivot_row[i] / pivot_row[k])}·R{k + 1}"
-                    for i in range(k + 1, size)
+                    f"R{i + 1} ← R{i + 1} − {_operand(rows[k][i] / rows[k][k])}·R{k + 1}"
+                    for i in range(k + 1, len(rows))
                 ],
             )
-            self._matrix([list(map(number, by_hand(i, k + 1))) for i in range(size)])
+            rows = next(steps)
+            self._matrix([[*map(number, row)] for row in rows])
 
-        eliminate(rows, symmetric=True, after_step=write_step)
-        return [by_hand(i, size) for i in range(size)]
-
-    def back_substitution(self, triangle: list[list[Ratio]]) -> None:
-        values = [self.model.coefficient(term) for term in self.model.terms]
-        operands = list(map(_operand, values))
-        lines = ["Substitute back, from the last row up."]
-        for k, row in reversed(list(enumerate(triangle))):
-            known = [f"{_operand(row[j])}·{operands[j]}" for j in range(k + 1, len(values))]
-            above = f"({' − '.join([number(row[-1]), *known])})" if known else _operand(row[-1])
-            lines.append(
-                f"{self.unknowns[k]} = {above} / {_operand(row[k])} = {_result(values[k])}"
-            )
-        self.document.lines(*lines)
-
-    def measures(self, fit: Any) -> None:
-        model, y, total = self.model, self.y, self.symbols.total
-        read = Reader(model)
-        try:
-            sse = model.sse
-        except FitError:
-            self._formula("SE", read(getattr, fit, "se"))
+        values = [self.tidy.coefficient(k) for k in self.fitted]
+        if size > _MOST_STEPS:
+            lines = [f"Steps 2 to {size - 1} go the same way. Then substituting back gives:"]
+            lines += [f"{b} = {_result(value)}" for b, value in zip(self.unknowns, values)]
         else:
-            symbols = [f"{b}·{total(k, y)}" for b, k in zip(self.unknowns, model.terms)]
-            numbers = [
-                f"{_operand(model.coefficient(k))}·{_operand(model.totals.total(k, y))}"
-                for k in model.terms
+            lines = ["Substitute back, from the last row up."]
+            for k, row in reversed([*enumerate(rows)]):
+                known = [f"{_operand(row[j])}·{_operand(values[j])}" for j in range(k + 1, size)]
+                above = f"({' − '.join([number(row[-1]), *known])})" if known else _operand(row[-1])
+                lines.append(
+                    f"{self.unknowns[k]} = {above} / {_operand(row[k])} = {_result(values[k])}"
+                )
+        self.page.lines(*lines)
+
+    def _cleared(self, rows: list[list[Ratio]]) -> list[list[Ratio]]:
+        """The equations, with 0 for each entry that is only rounding."""
+        for i, row in enumerate(rows):
+            row[:-1] = [
+                self.tidy.cleared_entry(v, row[i], rows[j][j]) for j, v in enumerate(row[:-1])
             ]
-            self._formula(
-                "SSE",
-                " − ".join([total(y, y), *symbols]),
-                " − ".join([number(model.totals.total(y, y)), *numbers]),
-                _result(sse),
-            )
-            put_in = f"√({_operand(sse)} / {_operand(model.weight)})"
-            self._formula("SE", f"√(SSE / {total(0, 0)})", put_in, read(getattr, fit, "se"))
-        self._correlation(fit, read)
-        if reasons := read.reasons():
-            self.document.lines(*reasons)
+            row[-1] = self.tidy.cleared(row[-1], row[i])
+        return rows
 
-    def _correlation(self, fit: Any, read: Reader) -> None:
-        model, y = self.model, self.y
+    def standard_error(self) -> None:
+        tidy, y, total = self.tidy, self.y, self.symbols.total
+        try:
+            sse = tidy.sse
+        except FitError:
+            self._formula("SE", self.read.figure("se"))
+            return
+        symbols = [f"{b}·{total(k, y)}" for b, k in zip(self.unknowns, self.fitted)]
+        numbers = [
+            f"{_operand(tidy.coefficient(k))}·{_operand(tidy.total(k, y))}" for k in self.fitted
+        ]
+        self._formula(
+            "SSE",
+            " − ".join([total(y, y), *symbols]),
+            " − ".join([number(tidy.total(y, y)), *numbers]),
+            _result(sse),
+        )
+        put_in = f"√({_operand(sse)} / {_operand(tidy.total(0, 0))})"
+        self._formula("SE", f"√(SSE / {total(0, 0)})", put_in, self.read.figure("se"))
+
+    def correlation(self, has_r: bool) -> None:
+        y = self.y
         pairs = {"n": (0, 0), "y": (0, y), "yy": (y, y)}
-        if model.shape.predictors:
-            label, value = "R²", read(getattr, fit, "r_squared")
-            template = "1 − SSE / " + ("({yy} − {y}·{y} / {n})" if model.intercept else "{yy}")
-        else:
-            label, value = "r", read(getattr, fit, "r")
+        if has_r:
+            label, value = "r", self.read.figure("r")
             template = "({n}·{xy} − {x}·{y}) / √(({n}·{xx} − {x}·{x})·({n}·{yy} − {y}·{y}))"
-            pairs |= {"x": (0, 1), "xx": (1, 1), "xy": (1, y)}
-        steps = self._both_ways(template, **pairs) if model.totals.has_yy else ()
+            pairs |= {"x": (0, X), "xx": (X, X), "xy": (X, y)}
+        else:
+            label, value = "R²", self.read.figure("r_squared")
+            template = "1 − SSE / " + ("({yy} − {y}·{y} / {n})" if 0 in self.fitted else "{yy}")
+        steps = self._both_ways(template, **pairs) if self.tidy.totals.has_yy else ()
         self._formula(label, *steps, value)
 
 
-def _operand(value: Ratio) -> str:
+def _operand(value: Quantity) -> str:
     """A number that can stand beside an operator."""
     text = number(value)
     return f"({text})" if "/" in text or text.startswith("−") else text
 
 
-def _result(value: Ratio) -> str:
+def _result(value: Quantity) -> str:
     """A number as a decimal, after its fraction if that is short."""
     fraction = short_fraction(value)
     if not fraction:

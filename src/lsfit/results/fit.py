@@ -1,30 +1,22 @@
 """What every fit can do: predict, show itself, and be saved."""
 
-from __future__ import annotations
-
 from math import nan
+from typing import Any
 
-from .._column import Column
-from .._evaluation import evaluate
-from .._input.containers import column_source
-from .._input.labels import check_row, labelled_source
+from .. import storage
+from .._exact.column import Block
+from .._exact.ratio import ONE, ZERO, Ratio
+from .._input.columns import Source
 from .._input.numbers import read_optional
-from .._input.options import read_level
-from .._input.points import x_values
-from .._model import Model
-from .._rounding import Ratio
-from ..sums import Sums
+from .._input.options import read_positive
+from .._input.points import Points
+from .._input.tables import Table
+from .._input.types import Number, Numbers, Predictor, Rows
+from ..errors import FitError
+from ..report import Document, Plot
+from .evaluation import evaluate, for_every_row
 from .figures import Figures
-from .intervals import Interval, interval, new_weight
-
-TYPE_CHECKING = False
-if TYPE_CHECKING:
-    from typing import Any
-
-    from .._input.containers import Source
-    from .._types import Number, Numbers, Predictor, Rows
-    from ..report.document import Document
-    from ..report.svg import Plot
+from .intervals import NO_INTERVAL, Interval, interval
 
 
 class Fit(Figures):
@@ -34,33 +26,22 @@ class Fit(Figures):
     >>> fit = lsfit.fit_multiple([[0, 0], [1, 0], [0, 1]], [1, 3, 4], names=["a", "b"])
     >>> fit
     <Fit y = 1 + 2*a + 3*b, n=3>
-    >>> fit([10, 100])
-    321.0
+    >>> fit([10, 100]), fit.predict([[1, 1], [1, None]]), fit.residuals([[1, 1]], [7])
+    (321.0, [6.0, nan], [1.0])
     """
 
     def __call__(self, x: Predictor) -> float:
         """f(x), from the exact solution. With several predictors, x is a row of their values."""
         terms = self._terms_at(x)
-        return nan if terms is None else float(self._model.fitted(terms))
+        return float(self._solution.value(*terms)) if terms else nan
 
     def predict(self, xs: Rows) -> list[float]:
-        """f(x) for each x or row; nan where a value is missing.
-
-        >>> import lsfit
-        >>> lsfit.fit_line([1, 2, 3, 4, 5], [2, 4, 5, 4, 5]).predict([0, None, 10])
-        [2.2, nan, 8.2]
-        """
-        return evaluate(self._model, [self._source(xs, "xs")])
+        """f(x) for each x or row; nan where a value is missing."""
+        return for_every_row(Points(self._sources(xs, "xs")), self._evaluate)
 
     def residuals(self, x: Rows, y: Numbers) -> list[float]:
-        """y − f(x) for each point; nan where a value is missing.
-
-        >>> import lsfit
-        >>> x, y = [1, 2, 3, 4, 5], [2, 4, 5, 4, 5]
-        >>> lsfit.fit_line(x, y).residuals(x, y)
-        [-0.8, 0.6, 1.0, -0.6, -0.2]
-        """
-        return evaluate(self._model, [self._source(x, "x"), column_source(y, "y")])
+        """y − f(x) for each point; nan where a value is missing."""
+        return for_every_row(self._points(x, y), self._evaluate)
 
     def mean_interval(self, x: Predictor, level: Number = 0.95) -> Interval:
         """The confidence interval of the mean of y at x: f(x) ± t·s·√leverage.
@@ -69,7 +50,7 @@ class Fit(Figures):
         >>> lsfit.fit_line([1, 2, 3, 4, 5], [2, 4, 5, 4, 5]).mean_interval(3)  # 4 ± 3.1824·0.4
         Interval(low=2.7270..., high=5.2729...)
         """
-        return self._interval_at(x, level, Ratio(0))
+        return self._interval_at(x, level, ZERO)
 
     def prediction_interval(
         self, x: Predictor, level: Number = 0.95, *, weight: Number | None = None
@@ -77,46 +58,53 @@ class Fit(Figures):
         """The interval for one new reading at x: f(x) ± t·s·√(1/weight + leverage).
 
         `weight` is the new reading's. It is required if the fit is weighted.
-
-        >>> import lsfit
-        >>> lsfit.fit_line([1, 2, 3, 4, 5], [2, 4, 5, 4, 5]).prediction_interval(3)
-        Interval(low=0.8818..., high=7.1181...)
         """
-        return self._interval_at(x, level, Ratio(1) / new_weight(self._model, weight))
+        return self._interval_at(x, level, self._noise(weight))
 
     def _interval_at(self, x: Predictor, level: Number, noise: Ratio) -> Interval:
-        model = self._model
-        t = model.critical_t(read_level(level))
-        terms = self._terms_at(x)
-        if terms is None:
-            return Interval(nan, nan)
-        variance = model.residual_variance * (model.leverage(terms) + noise)
-        return interval(model.fitted(terms), variance, t)
+        solution, t, terms = self._solution, self._critical_t(level), self._terms_at(x)
+        if not terms:
+            return NO_INTERVAL
+        return interval(solution.value(*terms), self._s2 * (solution.leverage(*terms) + noise), t)
 
-    def _terms_at(self, x: Any) -> list[int] | None:
-        model = self._model
-        if model.shape.predictors is None:
-            ratio = read_optional(x, "x")
-            return None if ratio is None else model.powers_at(*ratio)
-        check_row(x, model.given_names, model.labels)
-        ratios = [read_optional(value, place) for value, place in x_values(model.shape, x)]
-        if None in ratios:
-            return None
-        row = Column.from_ratios([ratio for ratio in ratios if ratio], "x")
-        return [row.scale, *row.values]
+    def _noise(self, weight: object) -> Ratio:
+        """A new reading's variance over s². Weights have no natural unit, so 1 is no default."""
+        if weight is not None:
+            return ONE / read_positive(weight, "weight")
+        if self._model.totals.is_weighted:
+            raise FitError(
+                "the fit is weighted, so the new reading needs a weight too: "
+                "pass weight=, on the same scale as the fit's weights"
+            )
+        return ONE
 
-    def _source(self, x: Rows, name: str) -> Source:
-        model = self._model
-        return labelled_source(model.shape, x, name, model.given_names, model.labels)
+    # Reading new data
 
-    # Showing it. The report package is loaded on first use, to keep `import lsfit` quick.
+    def _table(self, name: str) -> Table:
+        return Table(name, self._model.totals.terms.labels, self._model.names)
+
+    def _terms_at(self, x: Any) -> tuple[list[int], int] | None:
+        terms = self._model.totals.terms
+        values = self._table("x").x_values(terms, x) if terms.predictors else [(x, "x")]
+        xs = [ratio for value, place in values if (ratio := read_optional(value, place))]
+        return terms.at(xs, self._model.size) if len(xs) == len(values) else None
+
+    def _sources(self, x: Rows, name: str) -> list[Source]:
+        return self._table(name).x_sources(self._model.totals.terms, x)
+
+    def _points(self, x: Rows, y: Any, weights: Numbers | None = None) -> Points:
+        return Points([*self._sources(x, "x"), Source(y, "y")], weights)
+
+    def _evaluate(self, block: Block) -> list[float]:
+        return evaluate(self._solution, self._model.size, block.columns)
+
+    # Showing it. The reports are loaded on first use, to keep `import lsfit` quick.
 
     def __format__(self, spec: str) -> str:
         """The equation, with each coefficient in the format `spec` if one is given."""
-        from ..report.equation import Equation
-        from ..report.notation import printable
+        from ..report.equation import equation_of
 
-        return printable(Equation(self._model, spec).code())
+        return equation_of(self, spec).code()
 
     def __str__(self) -> str:
         return format(self)
@@ -128,20 +116,10 @@ class Fit(Figures):
         return f"<{type(self).__name__} {equation}, n={self.n}>"
 
     def summary(self, level: Number = 0.95) -> Document:
-        """The coefficient table and the measures of fit, as text or, in a notebook, HTML.
-
-        >>> import lsfit
-        >>> lsfit.fit_line([1, 2, 3, 4, 5], [2, 4, 5, 4, 5]).summary()
-        y = 2.2 + 0.6*x
-        <BLANKLINE>
-        term       coefficient  std. error        t         p    95% low  95% high
-        intercept          2.2    0.938083  2.34521  0.100743  -0.785399    5.1854
-        x                  0.6    0.282843  2.12132  0.124027  -0.300132   1.50013
-        ...
-        """
+        """The coefficient table and the measures of fit, as text or, in a notebook, HTML."""
         from ..report.summary import summary
 
-        return summary(self._model, self, level)
+        return summary(self, level)
 
     def explain(
         self, x: Rows | None = None, y: Numbers | None = None, *, weights: Numbers | None = None
@@ -164,35 +142,20 @@ class Fit(Figures):
 
         if (x is None) != (y is None) or (x is None and weights is not None):
             raise TypeError("explain needs both x and y, or no data at all")
-        return explain(self._model, self, None if x is None else self._source(x, "x"), y, weights)
+        return explain(self, None if x is None else list(self._points(x, y, weights)))
 
     def plot(
         self, x: Rows, y: Numbers, *, x_label: str | None = None, y_label: str | None = None
     ) -> Plot:
-        """An SVG picture of the points, the fit with its 95% confidence band, and the residuals.
-
-        >>> import lsfit
-        >>> x, y = [1, 2, 3, 4, 5], [2, 4, 5, 4, 5]
-        >>> str(lsfit.fit_line(x, y).plot(x, y, x_label="dose"))
-        '<svg xmlns=...</svg>\\n'
-        """
+        """An SVG picture of the points, the fit with its 95% confidence band, and the residuals."""
         from ..report.plot import plot
 
-        return plot(self._model, self._source(x, "x"), y, x_label, y_label)
+        return plot(self, self._points(x, y), x_label, y_label)
 
     # Pickles hold the sums' versioned text and the choices made. docs/storage.md defines them.
 
     def __getstate__(self) -> dict[str, Any]:
-        model = self._model
-        return {
-            "sums": self.sums.to_json(),
-            "degree": model.degree,
-            "fit_intercept": model.intercept,
-            "names": model.given_names,
-            "labels": model.labels,
-        }
+        return storage.dump_model(self._model)
 
     def __setstate__(self, state: dict[str, Any]) -> None:
-        totals = Sums.from_json(state["sums"])._totals
-        choices = state["degree"], state["fit_intercept"], state["names"], state["labels"]
-        Figures.__init__(self, Model(totals, *choices))
+        Figures.__init__(self, storage.load_model(state))

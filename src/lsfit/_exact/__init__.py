@@ -1,0 +1,1 @@
+"""Exact numbers: one at a time, or a column of them; and the limits on their size."""

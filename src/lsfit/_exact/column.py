@@ -1,0 +1,121 @@
+"""One variable's values in one block of points, held exactly."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable, Sequence
+from math import floor, frexp, hypot, inf, lcm, ldexp
+from operator import countOf
+from typing import Any, NamedTuple
+
+from .limits import MAX_BITS, denominator_too_large
+from .ratio import Pair
+
+BLOCK = 1024  # points that are read and summed at a time
+FLOATS = 0  # in place of a scale: the values are floats
+
+
+class Column:
+    """Finite floats, or integers that stand for themselves divided by `scale`."""
+
+    __slots__ = ("norm", "scale", "values")
+
+    def __init__(self, values: Iterable[Any], scale: int) -> None:
+        self.values = tuple(values)
+        self.scale = scale
+        try:  # √Σv². This one quick pass finds nan and infinity, and bounds every sum.
+            self.norm = hypot(*self.values)
+        except OverflowError:
+            self.norm = inf
+
+    @classmethod
+    def of(cls, values: Sequence[Any]) -> Column | None:
+        """The column of values that are all ordinary floats, or all ordinary ints."""
+        kind = type(values[0])
+        if (kind is float or kind is int) and countOf(map(type, values), kind) == len(values):
+            column = cls(values, FLOATS if kind is float else 1)
+            if column.norm < inf:
+                return column
+        return None
+
+    @classmethod
+    def from_ratios(cls, ratios: Sequence[Pair], name: str) -> Column:
+        scale = 1
+        for denominator in {denominator for _, denominator in ratios}:
+            scale = lcm(scale, denominator)
+            if scale.bit_length() > MAX_BITS:
+                raise denominator_too_large(name)
+        return cls([top * (scale // bottom) for top, bottom in ratios], scale)
+
+    def __len__(self) -> int:
+        return len(self.values)
+
+    def ratio(self, row: int) -> Pair:
+        """The number in this row."""
+        value = self.values[row]
+        return value.as_integer_ratio() if self.scale == FLOATS else (value, self.scale)
+
+    def ratios(self) -> list[Pair]:
+        return [*map(self.ratio, range(len(self)))]
+
+    def extremes(self) -> list[Pair]:
+        """The least number and the greatest."""
+        return Column([min(self.values), max(self.values)], self.scale).ratios()
+
+    def count_ones(self) -> int:
+        return self.values.count(self.scale or 1.0)
+
+    def rows_not_positive(self) -> list[int]:
+        values = self.values
+        return [] if min(values) > 0 else [row for row, v in enumerate(values) if v <= 0]
+
+    def take(self, rows: Iterable[int]) -> Column:
+        return Column([self.values[row] for row in rows], self.scale)
+
+    def without(self, ascending_rows: Sequence[int]) -> Column:
+        return Column(without(self.values, ascending_rows), self.scale) if ascending_rows else self
+
+    def integers(self, places: int | None = None) -> tuple[Sequence[int], int]:
+        """The numbers as integers, and the scale that they are to be divided by.
+
+        Floats are scaled by 2^places. A float has 53 significant bits, so the
+        places that serve the smallest serve all. Pass them if they are known.
+        """
+        values = self.values
+        if self.scale != FLOATS:
+            return values, self.scale
+        if values[-1].is_integer() and all(map(float.is_integer, values)):
+            return [*map(floor, values)], 1
+        if places is None:
+            places = 53 - frexp(min(filter(None, map(abs, values))))[1]
+        try:
+            factor = ldexp(1.0, places)
+            return [floor(value * factor) for value in values], 1 << places
+        except OverflowError:
+            return Column.from_ratios(self.ratios(), "floats").integers()
+
+
+class Block(NamedTuple):
+    """Some points: their positions in the user's data, their weights if any, each x, and y."""
+
+    rows: Sequence[int]
+    weights: Column | None
+    columns: list[Column]
+
+    def point(self, row: int) -> list[Pair]:
+        """One point's w, each x, and y."""
+        weight = self.weights.ratio(row) if self.weights else (1, 1)
+        return [weight, *[column.ratio(row) for column in self.columns]]
+
+    def without(self, ascending_rows: Sequence[int]) -> Block:
+        return Block(
+            without(self.rows, ascending_rows),
+            self.weights and self.weights.without(ascending_rows),
+            [column.without(ascending_rows) for column in self.columns],
+        )
+
+
+def without(values: Iterable[Any], ascending_rows: Sequence[int]) -> list[Any]:
+    kept = list(values)
+    for row in reversed(ascending_rows):
+        del kept[row]
+    return kept

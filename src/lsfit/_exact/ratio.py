@@ -1,0 +1,133 @@
+"""A ratio of integers, and the float nearest to it or to its square root."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Sequence
+from fractions import Fraction
+from math import inf, isqrt, lcm, nan
+from typing import TypeAlias, TypeVar
+
+Pair: TypeAlias = tuple[int, int]  # a numerator and its positive denominator
+Matrix: TypeAlias = list[list[int]]
+T = TypeVar("T")
+
+
+class Ratio:
+    """An exact quotient, so that formulas can be written as in a textbook.
+
+    Unlike a Fraction it is never reduced, which would cost more than the
+    formula, and its denominator may be 0, which stands for ±inf or nan.
+    """
+
+    __slots__ = ("denominator", "numerator")
+
+    def __init__(self, numerator: int, denominator: int = 1) -> None:
+        if denominator < 0:
+            numerator, denominator = -numerator, -denominator
+        self.numerator = numerator
+        self.denominator = denominator
+
+    def __add__(self, other: Ratio | int) -> Ratio:
+        if not isinstance(other, _EXACT):
+            return NotImplemented
+        top, bottom = other.numerator, other.denominator
+        return Ratio(self.numerator * bottom + top * self.denominator, self.denominator * bottom)
+
+    def __mul__(self, other: Ratio | int) -> Ratio:
+        if not isinstance(other, _EXACT):
+            return NotImplemented
+        return Ratio(self.numerator * other.numerator, self.denominator * other.denominator)
+
+    def __truediv__(self, other: Ratio | int) -> Ratio:
+        if not isinstance(other, _EXACT):
+            return NotImplemented
+        return Ratio(self.numerator * other.denominator, self.denominator * other.numerator)
+
+    def __sub__(self, other: Ratio | int) -> Ratio:
+        return self + -other
+
+    def __rsub__(self, other: int) -> Ratio:
+        return -self + other
+
+    def __neg__(self) -> Ratio:
+        return Ratio(-self.numerator, self.denominator)
+
+    def __abs__(self) -> Ratio:
+        return Ratio(abs(self.numerator), self.denominator)
+
+    def __lt__(self, other: Ratio | int) -> bool:
+        if not isinstance(other, _EXACT):
+            return NotImplemented
+        return self.numerator * other.denominator < other.numerator * self.denominator
+
+    def __gt__(self, other: Ratio | int) -> bool:
+        return -self < -other
+
+    def __eq__(self, other: object) -> bool:
+        return isinstance(other, _EXACT) and not self - other
+
+    def __bool__(self) -> bool:
+        return self.numerator != 0
+
+    def __round__(self) -> int:
+        return (2 * self.numerator + self.denominator) // (2 * self.denominator)
+
+    def __float__(self) -> float:
+        """The nearest float: ±inf for n/0 or past the float range, and nan for 0/0."""
+        try:
+            return self.numerator / self.denominator  # Python rounds this once, at any size
+        except (OverflowError, ZeroDivisionError):
+            return inf if self.numerator > 0 else -inf if self.numerator else nan
+
+    def fraction(self) -> Fraction:
+        return Fraction(self.numerator, self.denominator)
+
+    def settle(self, rounding: Callable[[Ratio], T]) -> T:
+        """The result of a monotonic function, such as a way of rounding."""
+        return rounding(self)
+
+    def root(self) -> Ratio:
+        """The square root to 64 bits or more. Only the value decides, not how it is written."""
+        top, bottom = abs(self.numerator), self.denominator
+        size = top.bit_length() - bottom.bit_length()
+        size -= (top >> size if size > 0 else top << -size) < bottom  # now exactly ⌊log₂⌋
+        return self._root(64 - size // 2)
+
+    def nearest_root(self) -> float:
+        size = self.numerator.bit_length() - self.denominator.bit_length()
+        return float(self._root(57 - size // 2))  # 56 bits or more
+
+    def _root(self, places: int) -> Ratio:
+        """The square root to this many binary places, with the sign of the ratio.
+
+        The integer root is rounded down. If that lost anything, its last bit is set, so it
+        cannot be mistaken for a tie between two floats, and float() of it is correctly rounded.
+        """
+        if not self.denominator:
+            return self
+        places = places if places > 0 else 0
+        square, remainder = divmod(abs(self.numerator) << 2 * places, self.denominator)
+        root = isqrt(square)
+        root |= remainder != 0 or root * root != square
+        return Ratio(-root if self.numerator < 0 else root, 1 << places)
+
+
+_EXACT = (Ratio, int)
+ZERO, ONE, UNDEFINED = Ratio(0), Ratio(1), Ratio(0, 0)
+Quantity: TypeAlias = Ratio
+
+
+def sqrt(square: Quantity) -> float:
+    """The float nearest to the square root. That of −q is −√q."""
+    return square.settle(Ratio.nearest_root)
+
+
+def over_root(top: Quantity, square: Quantity) -> float:
+    """The float nearest to top / √square."""
+    return sqrt(top * abs(top) / square)
+
+
+def common_denominator(ratios: Sequence[Ratio | Fraction | int]) -> tuple[list[int], int]:
+    """The ratios as integers over one denominator."""
+    common = lcm(*{ratio.denominator for ratio in ratios})
+    return [ratio.numerator * (common // ratio.denominator) for ratio in ratios], common

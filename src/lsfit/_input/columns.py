@@ -1,0 +1,109 @@
+"""A column, in whatever container, cut into blocks of Python values."""
+
+from collections.abc import Iterator, KeysView, Mapping, Sequence, Set
+from itertools import islice
+from typing import Any
+
+from .._exact.column import BLOCK
+from ..errors import FitError
+from .numbers import masked_rows, refuse_units, shown
+
+
+class Source:
+    """One column of an argument, read once from start to end.
+
+    `places` names it in messages, with # for the position. `index` holds the
+    labels of its rows, if it has any.
+    """
+
+    __slots__ = ("_ahead", "data", "index", "name", "places")
+
+    def __init__(self, values: Any, name: str, place: str = "") -> None:
+        self.name = name
+        self.places = [place or name + "[#]"]
+        self.index: Any = None
+        self._ahead: list[Any] | None = None
+        self.data = values
+        if type(values) is not list:
+            self.index = index_of(values)
+            self.data = _checked(values, name)
+            if isinstance(self.data, Iterator):
+                self._ahead = []
+
+    def read(self, start: int, lead: int = 0) -> list[Sequence[Any]]:
+        """The next block of each of its columns. An iterator is read `lead` values further."""
+        if self._ahead is None:
+            block = self.data
+            if start or type(block) is not list or len(block) > BLOCK:
+                block = block[start : start + BLOCK]
+            return [block if type(block) is list else _listed(block)]
+        block = self._ahead
+        block += islice(self.data, BLOCK + lead - len(block))
+        self._ahead = block[BLOCK:]
+        del block[BLOCK:]
+        return [block]
+
+
+def short_list(values: Any, name: str, most: int) -> list[Any]:
+    """All the values of a row or a list of totals, which may have at most `most`."""
+    data = _checked(values, name)
+    items = list(
+        islice(data, most + 1) if isinstance(data, Iterator) else _listed(data[: most + 1])
+    )
+    if len(items) > most:
+        raise FitError(f"{name} has more than {most} values: pass at most {most}")
+    return items
+
+
+def index_of(values: Any, axis: int = 0) -> Any:
+    """The labels along one axis of a pandas or xarray object; otherwise None."""
+    if hasattr(type(values), "iloc") and hasattr(type(values), "axes"):
+        return values.axes[axis]
+    if hasattr(type(values), "indexes") and values.ndim > axis:
+        return values.indexes.get(values.dims[axis])
+    return None
+
+
+def ordered(values: Any, name: str) -> Iterator[Any]:
+    unordered = isinstance(values, (Set, Mapping)) and not isinstance(values, KeysView)
+    try:
+        if not unordered and not isinstance(values, (str, bytes, bytearray)):
+            iterator: Iterator[Any] = iter(values)
+            return iterator
+    except TypeError:
+        pass
+    raise TypeError(
+        f"{name} is {shown(values)}, of type {type(values).__name__}: "
+        "pass a list or another ordered iterable of values"
+    )
+
+
+def _checked(values: Any, name: str) -> Any:
+    """The column as something to slice by position, or else as an iterator."""
+    if type(values) in (list, tuple, range):
+        return values
+    shape = getattr(values, "shape", (None,))
+    if len(shape) > 1:
+        raise FitError(
+            f"{name} has shape {tuple(shape)}, but must have one dimension: select one column "
+            "or row (only fit_multiple, and its predict, take a table)"
+        )
+    if shape and hasattr(type(values), "indexes"):  # xarray
+        values = values.data if hasattr(values.data, "tolist") else values.to_numpy()
+    refuse_units(values, name)  # tolist() would turn nanoseconds into plain ints
+    if shape and any(hasattr(values, method) for method in _LIST_METHODS):
+        return getattr(values, "iloc", values)
+    return ordered(values, name)
+
+
+_LIST_METHODS = ("to_pylist", "tolist", "to_list")  # Arrow; NumPy and pandas; Polars
+
+
+def _listed(block: Any) -> Sequence[Any]:
+    """A slice as Python values, with None for those that are masked."""
+    if type(block) in (list, tuple, range):
+        return tuple(block)
+    values: list[Any] = next(getattr(block, m) for m in _LIST_METHODS if hasattr(block, m))()
+    for row in masked_rows(block):
+        values[row] = None
+    return values

@@ -1,0 +1,108 @@
+"""What in a fit is only the rounding of its floats, which a report must not show as a finding.
+
+Rounding moves each y by up to ε·y, and each x by ε·x, which moves the curve by ε·x·f′(x) and
+turns the residuals a little too. The sums give the size of all three, as one sum of squares:
+the *noise*. An SSE below it is a perfect fit. A term that explains less is zero.
+"""
+
+from collections.abc import Sequence
+from math import gcd
+
+from .._exact.ratio import ZERO, Quantity, Ratio
+from ..errors import FitError
+from ..results.figures import Figures
+from ..solution import Solution
+from ..totals import Totals
+from .notation import shortened
+
+_EPSILON_SQUARED = Ratio(1, 2**102)  # four roundings, as values are often computed
+
+
+class Tidy(Solution):
+    """A fit's solution without its rounding. `original` is the fit, if this one is of a copy."""
+
+    def __init__(self, fit: Figures, original: Figures | None = None) -> None:
+        self._full = self._kept = full = fit._solution
+        self.totals, self.fitted = full.totals, full.fitted
+        self.rounding_terms: list[int] = []
+        self.is_perfect = False
+        try:
+            self.noise = noise = _noise(original or fit)
+        except FitError:  # totals without Σy², or impossible ones
+            self.noise = noise = ZERO
+        if not noise:
+            return
+        b = full.coefficient
+        small = [k for k in self.fitted if b(k) * b(k) < noise * full.inverse(k, k)]
+        self.rounding_terms = [k for k in small if fit.coefficients[k]]
+        self.is_perfect = full.sse < noise and bool(fit.df_resid and fit.sse)
+        if self.rounding_terms:
+            # Terms that nearly repeat one another can each be spared, but not all together.
+            kept = fit._model.solve([k for k in self.fitted if k not in small])
+            if kept.sse < full.sse + noise * len(small):
+                self._kept = kept
+
+    def coefficient(self, k: int) -> Quantity:
+        return self._kept.coefficient(k)
+
+    def value(self, terms: Sequence[int], scale: int) -> Quantity:
+        return self._kept.value(terms, scale)
+
+    @property
+    def sse(self) -> Quantity:
+        return ZERO if self.noise and self._full.sse < self.noise else self._kept.sse
+
+    def inverse(self, i: int, j: int) -> Quantity:
+        return self._full.inverse(i, j)
+
+    def leverage(self, terms: Sequence[int], scale: int) -> Quantity:
+        return self._full.leverage(terms, scale)
+
+    def cleared(self, product: Ratio, square: Ratio) -> Ratio:
+        """Σty, or 0 if that is only rounding beside Σt². Both may be about their means."""
+        return ZERO if product * product < self.noise * square else product
+
+    def total(self, i: int, j: int) -> Ratio:
+        """Σw·tᵢ·tⱼ, or 0 if all that is left of it is rounding."""
+        total = self.totals.total
+        return (
+            self.cleared_entry(total(i, j), total(i, i), total(j, j)) if self.noise else total(i, j)
+        )
+
+    def cleared_entry(self, product: Ratio, left: Ratio, right: Ratio) -> Ratio:
+        """Σab, or 0 if that is only rounding beside Σa² and Σb²."""
+        is_dust = self.noise and product * product < _EPSILON_SQUARED * left * right
+        return ZERO if is_dust else product
+
+    def note(self) -> list[str]:
+        if not self.is_perfect and not self.rounding_terms:
+            return []
+        finding = "The fit is perfect" if self.is_perfect else "A term is zero"
+        return [
+            f"{finding} to within float rounding, and is shown so. The attributes stay exact.",
+            'Pass text, such as "0.1", for pencil-and-paper answers.',
+        ]
+
+
+def _noise(fit: Figures) -> Ratio:
+    totals, solution = fit._model.totals, fit._solution
+    of_x = ZERO
+    for x in range(1, totals.terms.x_count + 1):
+        if _may_be_rounded(totals, x):
+            powers = [(k, totals.terms.powers[k]) for k in solution.fitted]
+            slope = {k: solution.coefficient(k) * p for k, (v, p) in powers if v == x and p}
+            spread = totals.spread(x, x) if 0 in solution.fitted else ZERO
+            turn = solution.sse * (totals.total(x, x) / spread if spread else 1)
+            of_x = shortened(of_x + totals.sum_of_squares(slope) + turn)
+    y = totals.terms.y
+    of_y = totals.total(y, y) if _may_be_rounded(totals, y) else ZERO
+    # A steep enough curve magnifies any rounding of x. What would show in a plot is a finding.
+    return of_y * _EPSILON_SQUARED + min(of_x * _EPSILON_SQUARED, fit._tss / 2**36)
+
+
+def _may_be_rounded(totals: Totals, term: int) -> bool:
+    """Whether the values look like floats that use all their bits, and not like ints or text."""
+    square, weight = totals.total(term, term).fraction(), totals.total(0, 0).fraction()
+    places = square.denominator // gcd(square.denominator, weight.denominator)
+    is_huge_float = square.numerator % 2**20 == 0 and square > weight * 2**106
+    return places.bit_count() == 1 and (places > 2**10 or is_huge_float)

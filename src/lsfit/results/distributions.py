@@ -1,0 +1,119 @@
+"""Student's t and F: the only approximate figures, good to 1e-12 relative.
+
+Both tails are the regularized incomplete beta function
+
+    Iₓ(a, b) = xᵃ·yᵇ / B(a, b) / (a continued fraction),    y = 1 − x.
+
+The arguments arrive as exact ratios, so each difference that would cancel in
+floats is formed in integers and then rounded.
+"""
+
+from functools import lru_cache
+from math import exp, log, log1p, nan, pi, sqrt
+
+from .._exact.ratio import Pair, Ratio
+
+_LOG_2PI = log(2 * pi)
+_STIRLING_SERIES = (1 / 12, -1 / 360, 1 / 1260, -1 / 1680, 1 / 1188, -691 / 360360)
+
+
+def f_tail(f: Ratio, df_model: int, df_resid: int) -> float:
+    """P(F > f) = Iₓ(df_resid/2, df_model/2), at x = df_resid / (df_resid + df_model·f).
+
+    The square of Student's t is F with df_model = 1.
+    """
+    if not f.denominator:
+        return 0.0 if f.numerator else nan
+    if f.numerator <= 0:
+        return 1.0
+    log_tail, _ = _log_beta(df_resid, df_model, df_resid * f.denominator, df_model * f.numerator)
+    return exp(log_tail)
+
+
+@lru_cache(maxsize=256)
+def t_quantile(level: Pair, df: int) -> float:
+    """The t with P(|T| ≤ t) = level, given as a numerator and a denominator.
+
+    This is Newton's method on log probability against log t. That curve is
+    concave, so it converges from any start. It uses the smaller of the two
+    probabilities, inside or outside ±t, which is known to more digits.
+    """
+    inside, whole = level
+    outside = whole - inside
+    target = _log_ratio(min(inside, outside), whole)
+    t = sqrt(-2 * target) if outside < inside else exp(target)
+    while True:
+        top, bottom = t.as_integer_ratio()
+        if outside < inside:
+            log_p, log_front = _log_beta(df, 1, df * bottom**2, top**2)
+        else:
+            log_p, log_front = _log_beta(1, df, top**2, df * bottom**2)
+        step = (log_p - target) / (2 * exp(log_front - log_p))
+        t *= exp(step if outside < inside else -step)
+        if abs(step) < 1e-9:  # the error left is about its square
+            return t
+
+
+def _log_beta(twice_a: int, twice_b: int, x_part: int, y_part: int) -> tuple[float, float]:
+    """log Iₓ(a, b) and log(xᵃ·yᵇ / B(a, b)), for x : y = x_part : y_part."""
+    a, b = twice_a / 2, twice_b / 2
+    whole = x_part + y_part
+    y = y_part / whole
+    below_mean = (twice_a * y_part - twice_b * x_part) / (2 * whole)  # a·y − b·x
+
+    # Measure x and y against their means, a / (a + b) and b / (a + b), so that the large
+    # parts of the powers and of B(a, b) cancel on paper. What is left to cancel in floats
+    # is about |below_mean|, which is small wherever the result is a float, as min(a, b) ≤ 100.
+    log_front = (
+        _log_front_at_mean(a, b)
+        + a * _log_over_mean(x_part, whole, -below_mean / a, b / a)
+        + b * _log_over_mean(y_part, whole, below_mean / b, a / b)
+    )
+
+    # The fraction converges below the mean. Above it, use Iₓ(a, b) = 1 − I_y(b, a). Just below
+    # it the fraction is slow, and the result is above 0.05, so that loses little.
+    if below_mean >= (0.9 if y < 0.3 else 0):
+        return log_front - log(_continued_fraction(a, b, x_part / whole, below_mean)), log_front
+    return log1p(-exp(log_front) / _continued_fraction(b, a, y, -below_mean)), log_front
+
+
+def _continued_fraction(a: float, b: float, x: float, below_mean: float) -> float:
+    """DiDonato and Morris's fraction for the incomplete beta function, by Lentz's method."""
+    value = upper = a * (below_mean + 1) / (a + 1)
+    lower = change = m = 0.0  # all in floats, which Python mixes with ints slowly
+    while abs(change - 1.0) > 3e-16:
+        before = a + m
+        m += 1.0
+        odd = before + m
+        shared = m * (b - m) * x / odd
+        numerator = shared * before * (before + b) * x / odd
+        denominator = m + shared + (a + m) * (below_mean + 1.0 + m * (2.0 - x)) / (odd + 2.0)
+        lower = 1.0 / (denominator + numerator * lower)
+        upper = denominator + numerator / upper
+        change = upper * lower
+        value *= change
+    return value
+
+
+@lru_cache(maxsize=256)
+def _log_front_at_mean(a: float, b: float) -> float:
+    errors = _stirling_error(a + b) - _stirling_error(a) - _stirling_error(b)
+    return (log(a * b / (a + b)) - _LOG_2PI) / 2 + errors
+
+
+def _stirling_error(z: float) -> float:
+    """log Γ(z) less Stirling's approximation to it."""
+    if z < 12:
+        return (z + 0.5) * log1p(1 / z) - 1 + _stirling_error(z + 1)  # as Γ(z + 1) = z·Γ(z)
+    return sum(term * z ** -(2 * k + 1) for k, term in enumerate(_STIRLING_SERIES))
+
+
+def _log_over_mean(part: int, whole: int, excess: float, odds: float) -> float:
+    """log u, where u = 1 + excess = (1 + odds)·part / whole, from the form with more digits."""
+    return log1p(excess) if excess > -0.5 else log1p(odds) + _log_ratio(part, whole)
+
+
+def _log_ratio(top: int, bottom: int) -> float:
+    """log(top / bottom), even where the ratio is too small for a float."""
+    shift = max(bottom.bit_length() - top.bit_length() - 1000, 0)
+    return log((top << shift) / bottom) - shift * log(2)

@@ -1,0 +1,128 @@
+"""The normal equations solved in integers: in closed form for a line, or else by elimination.
+
+The unknowns are the coefficients of the scaled variables. This module undoes the scaling.
+"""
+
+from collections.abc import Iterator, Sequence
+from functools import cached_property
+from itertools import chain
+from math import prod
+
+from .._exact.ratio import ZERO, Matrix, Quantity, Ratio
+from ..elimination import adjugate, back_substitute, eliminate, elimination_steps
+from ..errors import SingularError, impossible
+from ..line import solve_line
+from ..totals import Totals, dot
+from . import Solution
+
+THRESHOLD_BITS = 90  # of the rule for collinearity
+
+
+class DependentTermsError(SingularError):
+    """The last of these terms is a combination of the others."""
+
+    def __init__(self, terms: list[int]) -> None:
+        self.terms = terms
+
+
+class ExactSolution(Solution):
+    def __init__(self, totals: Totals, fitted: Sequence[int]) -> None:
+        self.totals, self.fitted = totals, fitted
+        rows, self._scales, self._weight_scale = totals.matrix([*fitted, totals.terms.y])
+        self._with_y = rows.pop()  # Σty for each term, then Σy²
+        diagonal = prod([row[k] for k, row in enumerate(rows)])
+        pivots = eliminate(rows, symmetric=True)
+        if 0 in pivots:
+            combination = [*back_substitute(rows, pivots.index(0)), 1]
+            raise DependentTermsError([k for k, multiple in zip(fitted, combination) if multiple])
+        self._triangle = rows
+        self._numerators = back_substitute(rows, len(rows))
+        self._determinant = pivots[-1] if pivots else 1
+        # Their ratio is the product, over the terms, of the share that the earlier ones leave.
+        self.is_surely_determined = self._determinant << THRESHOLD_BITS > diagonal
+
+    def coefficient(self, k: int) -> Quantity:
+        if k not in self.fitted:
+            return ZERO
+        row, scales = self.fitted.index(k), self._scales
+        return Ratio(self._numerators[row] * scales[row], self._determinant * scales[-1])
+
+    def value(self, terms: Sequence[int], scale: int) -> Quantity:
+        top = dot(self._numerators, self._scaled(terms))
+        return Ratio(top, self._determinant * self._scales[-1] * scale)
+
+    @cached_property
+    def sse(self) -> Quantity:
+        """Σw(y − f)², which the normal equations reduce to Σy² − Σ bₖ·Σtₖy."""
+        self.totals.require_yy()
+        self._require_positive_pivots()
+        *sum_ty, sum_yy = self._with_y
+        top = sum_yy * self._determinant - dot(self._numerators, sum_ty)
+        if top < 0:
+            raise impossible("a negative SSE")
+        return Ratio(top, self._determinant * self._weight_scale * self._scales[-1] ** 2)
+
+    def inverse(self, i: int, j: int) -> Quantity:
+        if i not in self.fitted or j not in self.fitted:
+            return ZERO
+        self._require_positive_pivots()
+        return self.rough_inverse(self.fitted.index(i), self.fitted.index(j))
+
+    def leverage(self, terms: Sequence[int], scale: int) -> Quantity:
+        self._require_positive_pivots()
+        t = self._scaled(terms)
+        top = dot(t, [dot(row, t) for row in self._adjugate])
+        return Ratio(top * self._weight_scale, self._determinant * scale**2)
+
+    # What `determinacy` asks. It counts the fitted terms from 0.
+
+    def rough_inverse(self, i: int, j: int) -> Ratio:
+        scale = self._weight_scale * self._scales[i] * self._scales[j]
+        return Ratio(self._adjugate[i][j] * scale, self._determinant)
+
+    def rough_pivot(self, k: int) -> Ratio:
+        """The pivot of elimination by hand."""
+        above = self._triangle[k - 1][k - 1] if k else 1
+        return Ratio(self._triangle[k][k], above * self._weight_scale * self._scales[k] ** 2)
+
+    @cached_property
+    def _adjugate(self) -> Matrix:
+        return adjugate(self._triangle)
+
+    def _scaled(self, terms: Sequence[int]) -> list[int]:
+        return [terms[k] * scale for k, scale in zip(self.fitted, self._scales)]
+
+    def _require_positive_pivots(self) -> None:
+        for k, row in enumerate(self._triangle):
+            if row[k] < 0:
+                raise impossible("a negative variance")
+
+
+class LineSolution(ExactSolution):
+    """The same as elimination would give, from the closed form."""
+
+    def __init__(self, totals: Totals, fitted: Sequence[int]) -> None:
+        self.totals, self.fitted = totals, fitted
+        (n, sum_x, sum_y, sum_xx, sum_xy, sum_yy), scales = totals.of_line()
+        self._weight_scale, self._scales = scales[0], [1, scales[1], scales[-1]]
+        self._with_y = [sum_y, sum_xy, sum_yy]
+        intercept, slope, determinant = solve_line(n, sum_x, sum_y, sum_xx, sum_xy)
+        if not determinant:
+            raise DependentTermsError([0, 1])
+        self._triangle = [[n, sum_x, sum_y], [0, determinant, slope]]
+        self._numerators, self._determinant = [intercept, slope], determinant
+        self.is_surely_determined = determinant << THRESHOLD_BITS > n * sum_xx
+
+
+def steps_by_hand(totals: Totals, fitted: Sequence[int]) -> Iterator[list[list[Ratio]]]:
+    """The equations as one would write them by hand: at first, and after each step."""
+    rows, scales, weight_scale = totals.matrix([*fitted, totals.terms.y])
+    rows.pop()
+
+    def entry(i: int, j: int, cleared: int) -> Ratio:
+        above = rows[cleared - 1][cleared - 1] if cleared else 1
+        top = rows[min(i, j)][max(i, j)] if j >= cleared else 0  # only the upper half is kept
+        return Ratio(top, above * weight_scale * scales[i] * scales[j])
+
+    for k in chain([-1], elimination_steps(rows, symmetric=True)):
+        yield [[entry(i, j, min(i, k + 1)) for j in range(len(scales))] for i in range(len(rows))]

@@ -1,0 +1,61 @@
+"""What is to be fitted: the totals, and the user's choices."""
+
+from collections.abc import Sequence
+from typing import NamedTuple
+
+from .._exact.ratio import Ratio
+from ..errors import FitError, SingularError
+from ..terms import Names
+from ..totals import Totals
+from . import Solution
+from .determinacy import check_determined, collinearity_error, too_few_x
+from .exact import DependentTermsError, ExactSolution, LineSolution
+
+_LINE = range(2)
+
+
+class Model(NamedTuple):
+    totals: Totals
+    degree: int  # which may be below that of the totals
+    intercept: Ratio | None = None  # its value, if it is not to be fitted
+    names: Names | None = None  # if they are not the labels of the data
+
+    @property
+    def size(self) -> int:
+        """The number of coefficients, counting an intercept that is not fitted."""
+        return (self.totals.terms.predictors or self.degree) + 1
+
+    @property
+    def fitted(self) -> range:
+        """The terms whose coefficients are estimated."""
+        has_intercept = self.intercept is None
+        if not has_intercept and not self.degree:
+            raise FitError("degree 0 without an intercept leaves nothing to fit: raise the degree")
+        return range(0 if has_intercept else 1, self.size)
+
+    @property
+    def x_names(self) -> Names:
+        return self.names or self.totals.terms.x_names
+
+    def solve(self, fitted: Sequence[int]) -> Solution:
+        totals, count = self.totals, len(fitted)
+        if totals.n < count:
+            raise self._too_few(f"the data have only {totals.n}")
+        try:
+            if fitted == _LINE:
+                solution: ExactSolution = LineSolution(totals, fitted)
+            else:
+                solution = ExactSolution(totals.trimmed(0) if count > 4 else totals, fitted)
+        except DependentTermsError as error:
+            if totals.terms.predictors:
+                raise collinearity_error(totals, error.terms, self.x_names) from None
+            raise self._too_few(f"the data have {fitted.index(error.terms[-1])}") from None
+        if not solution.is_surely_determined:
+            check_determined(solution, self.x_names)
+        return solution
+
+    def _too_few(self, shortfall: str) -> SingularError:
+        count = len(self.fitted)
+        if self.totals.terms.predictors:
+            return SingularError(f"{count} coefficients need {count} points, but {shortfall}")
+        return too_few_x(self.degree, count, shortfall)
