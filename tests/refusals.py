@@ -12,13 +12,11 @@ def refusals():
     """Each name, with a call that must be refused and a part of its message."""
     rng = random.Random(1)
     decades = [rng.random() * 10.0 ** rng.randint(-300, 300) for _ in range(2000)]
-    rising = sorted(decades)
-    rows = [[rng.random() for _ in range(200)] for _ in range(1000)]
+    rows = [[rng.random() for _ in range(200)] for _ in range(200)]
     huge = 1 << 100_000_000
     unrelated = [Fraction(1, rng.getrandbits(64) + 1) for _ in range(2000)]
     harmonic = [Fraction(1, k) for k in range(1, 40_000)]
-    wide = Sums(30)
-    wide.extend(decades[:31], range(31))
+    large = lsfit.fit_polynomial([rng.gauss(0, 1) for _ in range(99)], range(99), 50)
     long_text, brackets, digits = " " * (2**26 + 1), "[" * 10**7, "1" * 10**7
 
     def line(value):
@@ -43,15 +41,9 @@ def refusals():
         "weights": (lambda: Sums().extend(range(39_999), range(39_999), harmonic), "denominator"),
         "weights in add": (one_by_one, "common denominator of the weights"),
         "degree": (lambda: lsfit.fit_polynomial(decades, decades, 51), "from 0 to 50"),
-        "predictors": (lambda: lsfit.fit_multiple([[0] * 201], [1]), "from 1 to 200"),
-        "work of 600 decades": (
-            lambda: lsfit.fit_polynomial(decades, decades, 30),
-            "limit of work",
-        ),
-        "the same, sorted": (lambda: lsfit.fit_polynomial(rising, rising, 30), "limit of work"),
-        "the same, from sums": (lambda: lsfit.fit_sums(wide), "limit of work"),
-        "work of 200 predictors": (lambda: lsfit.fit_multiple(rows, range(1000)), "limit of work"),
-        "work in solve": (lambda: lsfit.solve(rows[:200], range(200)), "limit of work"),
+        "predictors": (lambda: lsfit.fit_multiple([[0] * 401], [1]), "from 1 to 400"),
+        "exact coefficients": (lambda: large.exact_coefficients, "limit of work"),
+        "work in solve": (lambda: lsfit.solve(rows, range(200)), "limit of work"),
         "unknowns": (lambda: lsfit.solve([], range(10**12)), "at most 300"),
         "long state": (lambda: Sums.from_json(long_text), "67,108,864 characters"),
         "nested state": (lambda: lsfit.Window.from_json(brackets), "not JSON"),

@@ -38,7 +38,9 @@ def fit_line(
     (0.629815, 0.966379)
     """
     intercept = None if fit_intercept is True else read_intercept(fit_intercept)
-    totals = Totals.of_blocks(LINE, Points([Source(x, "x"), Source(y, "y")], weights, nan_policy))
+    totals = Totals.of_blocks(
+        LINE, Points([Source(x, "x"), Source(y, "y")], weights, nan_policy).with_arrays()
+    )
     return LineFit(Model(totals, 1, intercept))
 
 
@@ -59,7 +61,9 @@ def fit_polynomial(
     (1.0, 0.0, 0.5)
     """
     terms, intercept = read_terms(degree), read_intercept(fit_intercept)
-    totals = Totals.of_blocks(terms, Points([Source(x, "x"), Source(y, "y")], weights, nan_policy))
+    totals = Totals.of_blocks(
+        terms, Points([Source(x, "x"), Source(y, "y")], weights, nan_policy).with_arrays()
+    )
     return polynomial_fit(Model(totals, terms.degree, intercept))
 
 
@@ -86,7 +90,9 @@ def fit_multiple(
     terms = read_terms(1, sum(len(source.places) for source in xs))
     given = None if names is None else read_names(names, terms.x_count, table.labels)
     check_distinct(given or table.labels)
-    totals = Totals.of_blocks(terms, Points([*xs, Source(y, "y")], weights, nan_policy))
+    totals = Totals.of_blocks(
+        terms, Points([*xs, Source(y, "y")], weights, nan_policy).with_arrays()
+    )
     return Fit(Model(totals.labelled(table.labels or given), 1, intercept, given))
 
 

@@ -125,7 +125,7 @@ class Sums:
         terms = self._totals.terms
         table = Table("xs", terms.labels)
         points = Points([*table.x_sources(terms, xs), Source(ys, "ys")], weights, nan_policy)
-        new = Totals.of_blocks(terms, points)
+        new = Totals.of_blocks(terms, points.with_arrays())
         with self._lock:
             self._totals = self._labelled(table.labels).merged(new)
 

@@ -7,23 +7,18 @@ integer over the product of the three scales.
 
 from __future__ import annotations
 
-import math
-from collections.abc import Callable, Iterable, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from itertools import repeat
 from math import gcd, isqrt, lcm
 from operator import add, floordiv, mul, sub
 from typing import NamedTuple
 
 from . import _fast
-from ._exact.column import Block, Column
+from ._exact.column import ArrayBlock, Block, Column
 from ._exact.limits import MAX_BITS, denominator_too_large, digits_to_bits, too_large
-from ._exact.ratio import Matrix, Pair, Ratio, common_denominator
+from ._exact.ratio import Matrix, Pair, Ratio, common_denominator, dot
 from .errors import FitError, impossible
 from .terms import Names, Terms, X, expansion
-
-dot: Callable[[Iterable[int], Iterable[int]], int] = getattr(
-    math, "sumprod", lambda left, right: sum(map(mul, left, right))
-)
 
 
 def sum_products(
@@ -82,27 +77,32 @@ class Totals:
         return cls(terms, 0, [1] * (terms.x_count + 2), [0] * len(terms.pairs))
 
     @classmethod
-    def of_blocks(cls, terms: Terms, blocks: Iterable[Block]) -> Totals:
+    def of_blocks(cls, terms: Terms, blocks: Iterable[Block | ArrayBlock]) -> Totals:
         totals = None
         for block in blocks:
-            more = cls._of_block(terms, block)
-            totals = totals.merged(more) if totals else more
+            if len(block.rows) < _fast.shortest and isinstance(block, Block):
+                parts: Iterable[Totals] = [cls._by_the_loop(terms, block)]
+            else:
+                parts = cls._by_fast_paths(terms, block)
+            for part in parts:
+                totals = totals.merged(part) if totals else part
         return totals or cls.empty(terms)
 
     @classmethod
-    def _of_block(cls, terms: Terms, block: Block) -> Totals:
-        if len(block.rows) < _fast.shortest:
-            return cls._by_the_loop(terms, block)
-        products, strays = _fast.sum_products(block, terms.degree)
-        if products is None:
-            totals = cls._by_the_loop(terms, block.without(strays) if strays else block)
-        else:
-            sums, scales, n_weighted = products
-            values = [sums[i][j] for i, j in terms.pairs]
-            totals = cls(terms, len(block.rows) - len(strays), scales, values, n_weighted)
+    def _by_fast_paths(cls, terms: Terms, block: Block | ArrayBlock) -> Iterator[Totals]:
+        """The same totals as the loop gives, in parts."""
+        if isinstance(block, ArrayBlock):
+            left: list[int] = []
+            for sums, rows in _fast.sum_arrays(block, terms.degree, terms.pairs):
+                left += rows
+                yield cls(terms, *sums)
+            yield cls.of_blocks(terms, block.read(left))
+            return
+        part, strays = _fast.sum_lists(block, terms.degree, terms.pairs)
+        totals = cls(terms, *part) if part else cls._by_the_loop(terms, block.without(strays))
         for row in strays:
             totals = totals.with_point(block.point(row))
-        return totals
+        yield totals
 
     @classmethod
     def _by_the_loop(cls, terms: Terms, block: Block) -> Totals:

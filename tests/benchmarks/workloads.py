@@ -22,6 +22,7 @@ import lsfit
 from reference import draw
 
 rng = random.Random()  # new data on every run, so that nothing is tuned to one sample
+generator = np.random.default_rng()
 
 
 def column(kind, n):
@@ -115,6 +116,39 @@ def multiple(n, predictors, *, wrap=list, errors=False):
     return lambda: lsfit.fit_multiple(rows, y).coefficients, {
         "NumPy": lambda: np.linalg.lstsq(design(), y)
     }
+
+
+def arrays(n, degree, *, weighted=False, scipy_too=False):
+    x, y = generator.normal(size=(2, n))
+    w = generator.uniform(0.5, 2, n) if weighted else None
+    peers = {"NumPy": partial(np.polyfit, x, y, degree, w=np.sqrt(w) if weighted else None)}
+    if scipy_too:
+        peers["SciPy"] = partial(scipy.stats.linregress, x, y)
+    return lambda: lsfit.fit_polynomial(x, y, degree, weights=w).coefficients, peers
+
+
+def large_model(n, predictors, wrap=np.asarray):
+    rows, y = wrap(generator.normal(size=(n, predictors))), generator.normal(size=n)
+
+    def ours():
+        fit = lsfit.fit_multiple(rows, y)
+        return fit.coefficients, fit.coefficient_stderr, fit.p_values
+
+    def peer():
+        fit = sm.OLS(y, sm.add_constant(rows)).fit()
+        return fit.params, fit.bse, fit.pvalues
+
+    return ours, {"statsmodels": peer}
+
+
+def evaluating_arrays(n, degree, residuals=False):
+    x, y = generator.normal(size=(2, n))
+    fit, coefficients = lsfit.fit_polynomial(x, y, degree), np.polyfit(x, y, degree)
+    if residuals:
+        return partial(fit.residuals, x, y), {
+            "NumPy": lambda: (y - np.polyval(coefficients, x)).tolist()
+        }
+    return partial(fit.predict, x), {"NumPy": lambda: np.polyval(coefficients, x).tolist()}
 
 
 def line_with_errors(n):
@@ -226,9 +260,16 @@ FLOORS = [
     ("degree 2", 10**4, partial(polynomial, degree=2, exact_peer=True), 20),
     ("window of 60", 10**4, partial(rolling, extent={"size": 60}, params_only=True), 1.1),
     ("script: start, import, degree 2", 10**4, script, 2),
+    ("arrays: line", 10**6, partial(arrays, degree=1), 2),
+    ("arrays: weighted line", 10**6, partial(arrays, degree=1, weighted=True), 0.65),
+    ("arrays: degree 2", 10**6, partial(arrays, degree=2), 1.1),
+    ("arrays: 10 predictors with errors and p", 10**5, partial(large_model, predictors=10), 1.2),
+    ("arrays: 100 predictors with errors and p", 10**4, partial(large_model, predictors=100), 0.15),
 ]
 
 OTHERS = [
+    ("arrays: predict", 10**6, partial(evaluating_arrays, degree=1)),
+    ("arrays: residuals", 10**6, partial(evaluating_arrays, degree=1, residuals=True)),
     *[("line, floats", n, lines) for n in (10, 1000, 10**4, 10**5, 10**6)],
     *[
         (f"line, {kind}", 10**5, partial(lines, x_kind=kind))

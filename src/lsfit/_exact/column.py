@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from math import floor, frexp, hypot, inf, lcm, ldexp
 from operator import countOf
 from typing import Any, NamedTuple
@@ -72,7 +72,7 @@ class Column:
         return Column([self.values[row] for row in rows], self.scale)
 
     def without(self, ascending_rows: Sequence[int]) -> Column:
-        return Column(without(self.values, ascending_rows), self.scale) if ascending_rows else self
+        return Column(without(self.values, ascending_rows), self.scale)
 
     def integers(self, places: int | None = None) -> tuple[Sequence[int], int]:
         """The numbers as integers, and the scale that they are to be divided by.
@@ -107,11 +107,22 @@ class Block(NamedTuple):
         return [weight, *[column.ratio(row) for column in self.columns]]
 
     def without(self, ascending_rows: Sequence[int]) -> Block:
+        if not ascending_rows:
+            return self
         return Block(
             without(self.rows, ascending_rows),
             self.weights and self.weights.without(ascending_rows),
             [column.without(ascending_rows) for column in self.columns],
         )
+
+
+class ArrayBlock(NamedTuple):
+    """Many points as NumPy arrays, unchecked. `read` gives the usual blocks of any rows of them."""
+
+    rows: range
+    weights: Any
+    columns: list[Any]
+    read: Callable[[Sequence[int]], Iterator[Block]]
 
 
 def without(values: Iterable[Any], ascending_rows: Sequence[int]) -> list[Any]:

@@ -4,7 +4,7 @@ from ..errors import FitError
 from .ratio import Matrix
 
 MAX_DEGREE = 50
-MAX_PREDICTORS = 200
+MAX_PREDICTORS = 400
 MAX_UNKNOWNS = 300  # in solve()
 MAX_COUNT = 10**18  # n of from_totals, a window's size, replicates
 MAX_DIGITS = 10_000  # of a numerator, a denominator, or a variable's common denominator
@@ -52,11 +52,16 @@ def elimination_work(rows: Matrix, *, symmetric: bool = True) -> float:
     return work
 
 
+def enclosure_work(unknowns: int, bits: int) -> float:
+    """The same for an approximate inverse and its proof, on integers of a fixed length."""
+    return 0.6 * unknowns**3 * (bits / 30 + 4) ** 2
+
+
 def check_work(work: float, unknowns: int) -> None:
     """Refuse what would take too long, before it starts."""
     if work > MAX_WORK:
         raise FitError(
             f"solving {unknowns} equations exactly would take {work / MAX_WORK:.1f} times the "
-            "limit of work: use fewer unknowns (a lower degree, fewer predictors), or round the "
-            "data to fewer digits and decades"
+            "limit of work: use fewer unknowns (a lower degree, fewer predictors), subtract a "
+            "large offset from x, or round the data to fewer digits and decades"
         )

@@ -2,10 +2,12 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Sequence
+import math
+from collections.abc import Callable, Iterable, Sequence
 from fractions import Fraction
 from math import inf, isqrt, lcm, nan
-from typing import TypeAlias, TypeVar
+from operator import mul
+from typing import Protocol, TypeAlias, TypeVar
 
 Pair: TypeAlias = tuple[int, int]  # a numerator and its positive denominator
 Matrix: TypeAlias = list[list[int]]
@@ -82,9 +84,17 @@ class Ratio:
     def fraction(self) -> Fraction:
         return Fraction(self.numerator, self.denominator)
 
+    # These three give a Ratio the manners of an Enclosure.
+
     def settle(self, rounding: Callable[[Ratio], T]) -> T:
-        """The result of a monotonic function, such as a way of rounding."""
         return rounding(self)
+
+    def exactly(self) -> Ratio:
+        return self
+
+    roughly = exactly
+
+    # Square roots
 
     def root(self) -> Ratio:
         """The square root to 64 bits or more. Only the value decides, not how it is written."""
@@ -114,17 +124,21 @@ class Ratio:
 
 _EXACT = (Ratio, int)
 ZERO, ONE, UNDEFINED = Ratio(0), Ratio(1), Ratio(0, 0)
-Quantity: TypeAlias = Ratio
+
+dot: Callable[[Iterable[int], Iterable[int]], int] = getattr(
+    math, "sumprod", lambda left, right: sum(map(mul, left, right))
+)
 
 
-def sqrt(square: Quantity) -> float:
+class Settles(Protocol):
+    """A Ratio, or an Enclosure of one."""
+
+    def settle(self, rounding: Callable[[Ratio], T]) -> T: ...
+
+
+def sqrt(square: Settles) -> float:
     """The float nearest to the square root. That of −q is −√q."""
     return square.settle(Ratio.nearest_root)
-
-
-def over_root(top: Quantity, square: Quantity) -> float:
-    """The float nearest to top / √square."""
-    return sqrt(top * abs(top) / square)
 
 
 def common_denominator(ratios: Sequence[Ratio | Fraction | int]) -> tuple[list[int], int]:

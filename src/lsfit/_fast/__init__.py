@@ -1,30 +1,35 @@
-"""Every speed trick, behind two plain functions. Nothing here is needed to follow the method.
+"""Every speed trick, behind a few plain functions. Nothing here is needed to follow the method.
 
 Each takes numbers and returns numbers, has its proof beside it, and gives the same bits as the
 plain path. Each may leave some rows, or all, to that path. Short input never comes here.
 """
 
-from collections.abc import Sequence
+import sys
+from collections.abc import Iterator, Sequence
 
-from .._exact.column import FLOATS, Block, Column
-from .._exact.ratio import Matrix, Quantity
+from .._exact.column import FLOATS, ArrayBlock, Block, Column
+from .._exact.enclosure import Quantity
 from . import grid, packed, peeled, shortened
 
-# On fewer points than these, preparing costs more than it saves. Tests set them to infinity.
-shortest: float = 50  # to sum
+# Below these, preparing costs more than it saves. Tests set them to infinity.
+shortest: float = 50  # points, to sum
 shortest_to_evaluate: float = 12
+shortest_array: float = 1500  # values, in all the columns
+shortest_system: float = 7  # unknowns, to use `inverse`
 
 _MOST_TO_PEEL = 12  # columns; beyond this, packed rows are faster
 _DEPTH = 40  # a value this many bits below its column's norm would widen all the others
+_EVALUATED_ROWS = 8000  # at a time, to stay in the cache
 
-# Σw·tᵢ·tⱼ for i ≤ j; the scales of w and of each column; and how many weights are not 1.
-Products = tuple[Matrix, list[int], int]
+Pairs = Sequence[tuple[int, int]]
+# The count of points; the scales of w and of each column; the sums; the count of weights not 1.
+Sums = tuple[int, list[int], list[int], int]
 
 
-def sum_products(block: Block, power: int) -> tuple[Products | None, list[int]]:
-    """The products of 1, the first column's powers and the other columns; and the rows left out.
+def sum_lists(block: Block, power: int, pairs: Pairs) -> tuple[Sums | None, list[int]]:
+    """Σw·tᵢ·tⱼ for each pair of 1, the first column's powers and the other columns.
 
-    Without the products, the rows are those that would slow the plain loop.
+    Also gives the rows left out. Without the sums, those are the ones to spare the plain loop.
     """
     _, weights, columns = block
     every = [weights, *columns] if weights else columns
@@ -34,14 +39,46 @@ def sum_products(block: Block, power: int) -> tuple[Products | None, list[int]]:
     can_peel = peeled.AVAILABLE and not weights and len(columns) <= _MOST_TO_PEEL
     if power < 2 and has_floats and can_peel and (found := peeled.sum_products(columns)):
         sums, scales, strays = found
-        return (sums, [1, *scales], 0), strays
+        return (sums[0][0], [1, *scales], [sums[i][j] for i, j in pairs], 0), strays
 
     places, strays = _split(every)
-    if power > 1 or not (len(columns) > 3 or (has_floats and len(every) == 2)):
+    if power > 1 or not (len(columns) > 3 or len(every) == 2):
         return None, strays
-    _, weights, columns = block.without(strays) if strays else block
+    rows, weights, columns = block.without(strays)
     sums, scales = packed.sum_products(weights, columns, places)
-    return (sums, scales, len(weights) - weights.count_ones() if weights else 0), strays
+    n_weighted = len(rows) - weights.count_ones() if weights else 0
+    return (len(rows), scales, [sums[i][j] for i, j in pairs], n_weighted), strays
+
+
+def sum_arrays(block: ArrayBlock, power: int, pairs: Pairs) -> Iterator[tuple[Sums, list[int]]]:
+    """The same for arrays, in parts. The rows left out include all that are not valid."""
+    from . import arrays
+
+    np = sys.modules["numpy"]
+    step = arrays.block_rows(len(block.columns), power, block.weights is not None)
+    for start in range(0, len(block.rows), step):
+        columns = [column[start : start + step] for column in block.columns]
+        w = None if block.weights is None else block.weights[start : start + step]
+        with np.errstate(all="ignore"):
+            sums, scales, left = arrays.sum_products(w, columns, power, pairs)
+            n_weighted = 0 if w is None else int(np.count_nonzero((w != 1) & ~left))
+        rows = (np.flatnonzero(left) + start).tolist()
+        yield (len(left) - len(rows), scales, sums, n_weighted), rows
+
+
+def evaluate_arrays(
+    multiples: Sequence[Quantity], degree: int, block: ArrayBlock
+) -> tuple[list[float], list[int]]:
+    """As `evaluate`, with nan in the rows that are unsure, which include all that are not valid."""
+    from . import doubled
+
+    np, pairs = sys.modules["numpy"], [*map(doubled.pair, multiples)]
+    results = np.empty(len(block.rows))
+    for start in range(0, len(results), _EVALUATED_ROWS):
+        rows = slice(start, start + _EVALUATED_ROWS)
+        with np.errstate(all="ignore"):
+            results[rows] = doubled.values(pairs, degree, [c[rows] for c in block.columns])
+    return results.tolist(), np.flatnonzero(results != results).tolist()
 
 
 def evaluate(

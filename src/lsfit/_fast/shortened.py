@@ -10,7 +10,8 @@ multiplies it by |x|. The constant errs by under 1, and each other column by und
 
 from collections.abc import Sequence
 
-from .._exact.ratio import Quantity, Ratio
+from .._exact.enclosure import Quantity
+from .._exact.ratio import Ratio
 
 GUARD_BITS = 76  # how far below the usual size of a result the error is kept
 MOST_PLACES = 1000  # so that no result is subnormal, which would round twice

@@ -92,7 +92,7 @@ def _checked(values: Any, name: str) -> Any:
         values = values.data if hasattr(values.data, "tolist") else values.to_numpy()
     refuse_units(values, name)  # tolist() would turn nanoseconds into plain ints
     if shape and any(hasattr(values, method) for method in _LIST_METHODS):
-        return getattr(values, "iloc", values)
+        return values.array if hasattr(type(values), "iloc") else values  # by position
     return ordered(values, name)
 
 

@@ -1,15 +1,20 @@
 """Columns paired up into blocks of points."""
 
 from collections.abc import Iterator, Sequence
+from math import inf
 from typing import Any
 
-from .._exact.column import BLOCK, Block, Column
+from .. import _fast
+from .._exact.column import BLOCK, ArrayBlock, Block, Column
 from ..errors import FitError
+from .arrays import as_array, is_numeric
 from .columns import Source
 from .numbers import shown
 from .values import converted, read_values
 
 TRANSPOSE = "if you have columns and not rows, pass zip(*columns)"
+
+_ARRAY_BLOCK = 125 * BLOCK
 
 Given = list[Sequence[Any]]  # one block of values as the user gave them, column by column
 
@@ -35,14 +40,49 @@ class Points:
         check_indexes(self._sources)
 
     def __iter__(self) -> Iterator[Block]:
+        return self._blocks(0, inf)
+
+    def with_arrays(self) -> Iterator[Block | ArrayBlock]:
+        """The same, but long numeric arrays stay as they are."""
+        sources = self._sources
+        if type(sources[0].data) is list or not all(is_numeric(s.data) for s in sources):
+            return self._blocks(0, inf)
+        n, *others = {len(source.data) for source in sources}
+        if others or n * len(sources) < _fast.shortest_array:
+            return self._blocks(0, inf)
+        starts = range(0, n, _ARRAY_BLOCK)
+        return (b for k in starts for b in self._array_blocks(range(k, min(k + _ARRAY_BLOCK, n))))
+
+    def _blocks(self, start: int, stop: float) -> Iterator[Block]:
         length = BLOCK
-        while length == BLOCK:
-            start = self.count
+        while length == BLOCK and start < stop:
             given = self._given(start)
             length = len(given[0])
-            self.count += length
+            self.count = start + length
             if length and (block := self._read(range(start, self.count), given)).rows:
                 yield block
+            start += length
+
+    def _array_blocks(self, rows: range) -> Iterator[Block | ArrayBlock]:
+        arrays = [as_array(source.data[rows.start : rows.stop]) for source in self._sources]
+        if any(array is None for array in arrays):
+            yield from self._blocks(rows.start, rows.stop)
+            return
+
+        def read(chosen: Sequence[int]) -> Iterator[Block]:
+            for k in range(0, len(chosen), BLOCK):
+                some = list(chosen[k : k + BLOCK])
+                try:
+                    block = self._read([rows[r] for r in some], [a[some].tolist() for a in arrays])
+                except FitError:  # name the fault that lists would
+                    list(self._blocks(rows.start, rows.stop))
+                    raise
+                if block.rows:
+                    yield block
+
+        self.count = rows.stop
+        weights = arrays[-1] if self._weighted else None
+        yield ArrayBlock(rows, weights, arrays[: len(arrays) - self._weighted], read)
 
     def _given(self, start: int) -> Given:
         # Each iterator is read further ahead than the next. If two draw on one

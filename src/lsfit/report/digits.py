@@ -9,7 +9,8 @@ from decimal import Decimal, localcontext
 from fractions import Fraction
 from itertools import count
 
-from .._exact.ratio import ZERO, Quantity, Ratio, common_denominator
+from .._exact.enclosure import Quantity
+from .._exact.ratio import ZERO, Ratio, common_denominator
 from ..solution import Solution
 from ..terms import expansion
 from ..totals import Totals

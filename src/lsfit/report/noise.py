@@ -8,7 +8,8 @@ the *noise*. An SSE below it is a perfect fit. A term that explains less is zero
 from collections.abc import Sequence
 from math import gcd
 
-from .._exact.ratio import ZERO, Quantity, Ratio
+from .._exact.enclosure import Quantity
+from .._exact.ratio import ZERO, Ratio
 from ..errors import FitError
 from ..results.figures import Figures
 from ..solution import Solution
@@ -90,9 +91,11 @@ def _noise(fit: Figures) -> Ratio:
     for x in range(1, totals.terms.x_count + 1):
         if _may_be_rounded(totals, x):
             powers = [(k, totals.terms.powers[k]) for k in solution.fitted]
-            slope = {k: solution.coefficient(k) * p for k, (v, p) in powers if v == x and p}
+            slope = {
+                k: solution.coefficient(k).roughly() * p for k, (v, p) in powers if v == x and p
+            }
             spread = totals.spread(x, x) if 0 in solution.fitted else ZERO
-            turn = solution.sse * (totals.total(x, x) / spread if spread else 1)
+            turn = solution.sse.roughly() * (totals.total(x, x) / spread if spread else 1)
             of_x = shortened(of_x + totals.sum_of_squares(slope) + turn)
     y = totals.terms.y
     of_y = totals.total(y, y) if _may_be_rounded(totals, y) else ZERO

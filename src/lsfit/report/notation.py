@@ -6,7 +6,8 @@ from decimal import Decimal
 from fractions import Fraction
 from unicodedata import category
 
-from .._exact.ratio import Quantity, Ratio
+from .._exact.enclosure import Quantity
+from .._exact.ratio import Ratio
 
 _SUPERSCRIPTS, _SUBSCRIPTS, _DIGITS = "⁰¹²³⁴⁵⁶⁷⁸⁹", "₀₁₂₃₄₅₆₇₈₉", "0123456789"
 _FACTOR = f"[wxy][{_SUBSCRIPTS}]*[{_SUPERSCRIPTS}]*"
@@ -70,7 +71,14 @@ def shortened(value: Quantity) -> Ratio:
     return to_ratio(to_decimal(value, 4))
 
 
-def _equals(value: Quantity, short: Decimal | Fraction) -> bool:
+def printable(value: Quantity) -> Ratio:
+    """The value, or 25 digits of one that is only enclosed. One that underflows is 0."""
+    if isinstance(value, Ratio):
+        return value
+    return to_ratio(to_decimal(value, 25) if float(value) else 0.0)
+
+
+def _equals(value: Ratio, short: Decimal | Fraction) -> bool:
     return not value - to_ratio(short)
 
 
@@ -82,14 +90,14 @@ def decimal_text(value: Decimal, plain_digits: int = 16) -> str:
     return format(value, "f" if -5 <= value.adjusted() < plain_digits else "e").replace("e+", "e")
 
 
-def short_fraction(value: Quantity) -> str | None:
+def short_fraction(value: Ratio) -> str | None:
     """Such as 19/15, if the value is not whole and that is easy to read."""
     candidate = Fraction(to_decimal(value, 20)).limit_denominator(9999)
     is_short = candidate.denominator > 1 and abs(candidate.numerator) < 100_000
     return str(candidate) if is_short and _equals(value, candidate) else None
 
 
-def number(value: Quantity) -> str:
+def number(value: Ratio) -> str:
     """A number for working by hand: exact if that is short, and otherwise to ten digits."""
     digits = to_decimal(value, 20)
     text = decimal_text(digits, 20)

@@ -12,7 +12,7 @@ from ..results.figures import Figures
 from . import Plot, svg
 from .axis import Axis, extent
 from .equation import equation_of
-from .notation import to_decimal, visible
+from .notation import shortened, to_decimal, visible
 
 _WIDTH, _RIGHT = 680, 650
 _MAIN_HEIGHT, _GAP, _RESIDUAL_HEIGHT = 290, 18, 110
@@ -86,7 +86,7 @@ def _evaluated(fit: Figures, columns: list[Column]) -> Column:
 def _curve(fit: Figures, low: Fraction, high: Fraction) -> Curve:
     try:
         t = fit._critical_t("0.95")
-        reach = t * t * fit._s2
+        reach = t * t * fit._s2.roughly()
     except FitError:  # totals without Σy², or impossible ones
         reach = UNDEFINED
     curve = []
@@ -94,11 +94,11 @@ def _curve(fit: Figures, low: Fraction, high: Fraction) -> Curve:
         x = low + (high - low) * k / _SAMPLES
         terms = fit._model.totals.terms.at([x.as_integer_ratio()], fit._model.size)
         centre = Fraction(
-            to_decimal(fit._solution.value(*terms), 120)
+            to_decimal(fit._solution.value(*terms).roughly(), 120)
         )  # the exact one can be very long
         heights = [centre]
         if reach.denominator:
-            half = Fraction(to_decimal((reach * fit._solution.leverage(*terms)).root(), 8))
+            half = Fraction(to_decimal(shortened(reach * fit._solution.leverage(*terms)).root(), 8))
             heights += [centre - half, centre + half]
         curve.append((x, heights))
     return curve

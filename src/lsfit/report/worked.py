@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 
 from .._exact.column import Block
-from .._exact.ratio import Quantity, Ratio
+from .._exact.ratio import Ratio
 from ..errors import FitError
 from ..results.figures import Figures
 from ..solution.exact import steps_by_hand
@@ -11,7 +11,16 @@ from ..terms import X
 from . import Document
 from .as_typed import as_typed
 from .equation import equation_of
-from .notation import decimal_text, number, short_fraction, subscript, to_ascii, to_decimal, visible
+from .notation import (
+    decimal_text,
+    number,
+    printable,
+    short_fraction,
+    subscript,
+    to_ascii,
+    to_decimal,
+    visible,
+)
 from .page import Page, Text
 from .summary import Reader
 from .sums_table import Symbols, write_sums
@@ -97,7 +106,7 @@ class _Work:
         pairs = {"n": (0, 0), "x": (0, X), "y": (0, y), "xx": (X, X), "xy": (X, y)}
         below = total(0, 0) * total(X, X) - total(0, X) * total(0, X)
         for k, above in [(1, "{n}·{xy} − {x}·{y}"), (0, "{y}·{xx} − {x}·{xy}")]:
-            value = self.tidy.coefficient(k)
+            value = self.tidy.coefficient(k).exactly()
             self._formula(
                 self.unknowns[k],
                 *self._both_ways("(" + above + ") / ({n}·{xx} − {x}·{x})", **pairs),
@@ -120,7 +129,7 @@ class _Work:
             rows = next(steps)
             self._matrix([[*map(number, row)] for row in rows])
 
-        values = [self.tidy.coefficient(k) for k in self.fitted]
+        values = [printable(self.tidy.coefficient(k)) for k in self.fitted]
         if size > _MOST_STEPS:
             lines = [f"Steps 2 to {size - 1} go the same way. Then substituting back gives:"]
             lines += [f"{b} = {_result(value)}" for b, value in zip(self.unknowns, values)]
@@ -146,13 +155,14 @@ class _Work:
     def standard_error(self) -> None:
         tidy, y, total = self.tidy, self.y, self.symbols.total
         try:
-            sse = tidy.sse
+            sse = printable(tidy.sse)
         except FitError:
             self._formula("SE", self.read.figure("se"))
             return
         symbols = [f"{b}·{total(k, y)}" for b, k in zip(self.unknowns, self.fitted)]
         numbers = [
-            f"{_operand(tidy.coefficient(k))}·{_operand(tidy.total(k, y))}" for k in self.fitted
+            f"{_operand(printable(tidy.coefficient(k)))}·{_operand(tidy.total(k, y))}"
+            for k in self.fitted
         ]
         self._formula(
             "SSE",
@@ -177,13 +187,13 @@ class _Work:
         self._formula(label, *steps, value)
 
 
-def _operand(value: Quantity) -> str:
+def _operand(value: Ratio) -> str:
     """A number that can stand beside an operator."""
     text = number(value)
     return f"({text})" if "/" in text or text.startswith("−") else text
 
 
-def _result(value: Quantity) -> str:
+def _result(value: Ratio) -> str:
     """A number as a decimal, after its fraction if that is short."""
     fraction = short_fraction(value)
     if not fraction:

@@ -4,7 +4,8 @@ from collections.abc import Callable
 from fractions import Fraction
 from functools import cached_property
 
-from .._exact.ratio import UNDEFINED, ZERO, Quantity, Ratio, over_root, sqrt
+from .._exact.enclosure import Quantity, over_root
+from .._exact.ratio import UNDEFINED, ZERO, Ratio, sqrt
 from .._input.options import read_level
 from .._input.types import Number
 from ..solution import Solution
@@ -49,8 +50,11 @@ class Figures:
 
     @cached_property
     def exact_coefficients(self) -> tuple[Fraction, ...]:
-        """The coefficients before rounding."""
-        return tuple(self._solution.coefficient(k).fraction() for k in self._indices)
+        """The coefficients before rounding. For a large model, they take far longer to find."""
+        solution = self._solution
+        if not all(isinstance(solution.coefficient(k), Ratio) for k in self._indices):
+            solution = self._model.solve(solution.fitted, exactly=True)
+        return tuple(solution.coefficient(k).exactly().fraction() for k in self._indices)
 
     @property
     def n(self) -> int:

@@ -4,7 +4,6 @@ from math import nan
 from typing import Any
 
 from .. import storage
-from .._exact.column import Block
 from .._exact.ratio import ONE, ZERO, Ratio
 from .._input.columns import Source
 from .._input.numbers import read_optional
@@ -14,7 +13,7 @@ from .._input.tables import Table
 from .._input.types import Number, Numbers, Predictor, Rows
 from ..errors import FitError
 from ..report import Document, Plot
-from .evaluation import evaluate, for_every_row
+from .evaluation import evaluate_blocks, for_every_row
 from .figures import Figures
 from .intervals import NO_INTERVAL, Interval, interval
 
@@ -37,11 +36,11 @@ class Fit(Figures):
 
     def predict(self, xs: Rows) -> list[float]:
         """f(x) for each x or row; nan where a value is missing."""
-        return for_every_row(Points(self._sources(xs, "xs")), self._evaluate)
+        return self._evaluate(Points(self._sources(xs, "xs")))
 
     def residuals(self, x: Rows, y: Numbers) -> list[float]:
         """y − f(x) for each point; nan where a value is missing."""
-        return for_every_row(self._points(x, y), self._evaluate)
+        return self._evaluate(self._points(x, y))
 
     def mean_interval(self, x: Predictor, level: Number = 0.95) -> Interval:
         """The confidence interval of the mean of y at x: f(x) ± t·s·√leverage.
@@ -95,8 +94,9 @@ class Fit(Figures):
     def _points(self, x: Rows, y: Any, weights: Numbers | None = None) -> Points:
         return Points([*self._sources(x, "x"), Source(y, "y")], weights)
 
-    def _evaluate(self, block: Block) -> list[float]:
-        return evaluate(self._solution, self._model.size, block.columns)
+    def _evaluate(self, points: Points) -> list[float]:
+        blocks = points.with_arrays()
+        return for_every_row(points, evaluate_blocks(self._solution, self._model.size, blocks))
 
     # Showing it. The reports are loaded on first use, to keep `import lsfit` quick.
 

@@ -3,7 +3,8 @@
 from math import inf, nan
 from typing import NamedTuple
 
-from .._exact.ratio import Quantity, Ratio, sqrt
+from .._exact.enclosure import Quantity
+from .._exact.ratio import Ratio, sqrt
 from ..solution import Solution
 
 
@@ -33,12 +34,12 @@ def interval(centre: Quantity, variance: Quantity, t: Ratio) -> Interval:
 
 def calibrate(line: Solution, y: Ratio, noise: Ratio, s2: Ratio, t: Ratio) -> Calibration:
     """Solve a + b·x = y, for a reading whose variance is noise·s²."""
-    a, b = line.coefficient(0), line.coefficient(1)
+    a, b = line.coefficient(0).exactly(), line.coefficient(1).exactly()
     has_t = t.denominator != 0
     if not b:  # a flat line points to no x
         return Calibration(nan, nan, UNBOUNDED if has_t else NO_INTERVAL)
     x = (y - a) / b
-    spread = noise + line.leverage([x.denominator, x.numerator], x.denominator)
+    spread = noise + line.leverage([x.denominator, x.numerator], x.denominator).exactly()
     signal = b * b / s2
     value, stderr = float(x), sqrt(spread / signal)
     if not has_t or not s2:
@@ -47,9 +48,9 @@ def calibrate(line: Solution, y: Ratio, noise: Ratio, s2: Ratio, t: Ratio) -> Ca
     # Fieller: keep each x + d whose prediction interval holds the reading. With V = (XᵀWX)⁻¹,
     #     (b·d)² ≤ t²·s²·(spread + 2·d·(V₀₁ + x·V₁₁) + d²·V₁₁),
     # which is the quadratic inequality A·d² − 2·B·d − C ≤ 0.
-    v_slope = line.inverse(1, 1)
+    v_slope = line.inverse(1, 1).exactly()
     A = signal / (t * t) - v_slope
-    B = line.inverse(0, 1) + x * v_slope
+    B = line.inverse(0, 1).exactly() + x * v_slope
     C = spread
     if not A > 0:  # the slope is not significant
         return Calibration(value, stderr, UNBOUNDED)

@@ -102,7 +102,7 @@ class LineFit(PolynomialFit):
         t = self._critical_t(level)
         if reading is None:
             return Calibration(nan, nan, NO_INTERVAL)
-        return calibrate(self._solution, Ratio(*reading), noise, self._s2, t)
+        return calibrate(self._solution, Ratio(*reading), noise, self._s2.exactly(), t)
 
 
 def polynomial_fit(model: Model) -> PolynomialFit:

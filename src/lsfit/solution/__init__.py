@@ -3,7 +3,7 @@
 from abc import ABC, abstractmethod
 from collections.abc import Sequence
 
-from .._exact.ratio import Quantity
+from .._exact.enclosure import Quantity
 from ..totals import Totals
 
 

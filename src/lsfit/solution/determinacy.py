@@ -8,19 +8,20 @@ from .._exact.ratio import Ratio
 from ..errors import SingularError
 from ..terms import Names, X
 from ..totals import Totals
-from .exact import THRESHOLD_BITS, ExactSolution
+from .enclosed import AnySolution
+from .exact import THRESHOLD_BITS
 
 _INVOLVED_BITS = 20  # leaving out an involved column worsens the reproduction 2²⁰ times or more
 
 
-def check_determined(solution: ExactSolution, names: Names) -> None:
+def check_determined(solution: AnySolution, names: Names) -> None:
     if solution.totals.terms.x_count == 1:
         _check_distinct_x(solution)
     elif collinear := _collinear_terms(solution):
         raise collinearity_error(solution.totals, collinear, names)
 
 
-def _check_distinct_x(solution: ExactSolution) -> None:
+def _check_distinct_x(solution: AnySolution) -> None:
     """Let β be the ratio of two successive pivots. For a line, it is the variance of x.
 
     It is only rounding if β ≤ 2⁻¹⁰⁰·mean(x²). Integers, which have none, keep β above 2⁻³⁰.
@@ -39,7 +40,7 @@ def _check_distinct_x(solution: ExactSolution) -> None:
             )
 
 
-def _collinear_terms(solution: ExactSolution) -> list[int]:
+def _collinear_terms(solution: AnySolution) -> list[int]:
     """The terms involved in a collinearity, if any.
 
     With G = XᵀWX, the share of predictor j's sum of squares that the other columns cannot

@@ -8,11 +8,11 @@ from functools import cached_property
 from itertools import chain
 from math import prod
 
-from .._exact.ratio import ZERO, Matrix, Quantity, Ratio
+from .._exact.ratio import ZERO, Matrix, Ratio, dot
 from ..elimination import adjugate, back_substitute, eliminate, elimination_steps
 from ..errors import SingularError, impossible
 from ..line import solve_line
-from ..totals import Totals, dot
+from ..totals import Totals
 from . import Solution
 
 THRESHOLD_BITS = 90  # of the rule for collinearity
@@ -41,18 +41,18 @@ class ExactSolution(Solution):
         # Their ratio is the product, over the terms, of the share that the earlier ones leave.
         self.is_surely_determined = self._determinant << THRESHOLD_BITS > diagonal
 
-    def coefficient(self, k: int) -> Quantity:
+    def coefficient(self, k: int) -> Ratio:
         if k not in self.fitted:
             return ZERO
         row, scales = self.fitted.index(k), self._scales
         return Ratio(self._numerators[row] * scales[row], self._determinant * scales[-1])
 
-    def value(self, terms: Sequence[int], scale: int) -> Quantity:
+    def value(self, terms: Sequence[int], scale: int) -> Ratio:
         top = dot(self._numerators, self._scaled(terms))
         return Ratio(top, self._determinant * self._scales[-1] * scale)
 
     @cached_property
-    def sse(self) -> Quantity:
+    def sse(self) -> Ratio:
         """Σw(y − f)², which the normal equations reduce to Σy² − Σ bₖ·Σtₖy."""
         self.totals.require_yy()
         self._require_positive_pivots()
@@ -62,13 +62,13 @@ class ExactSolution(Solution):
             raise impossible("a negative SSE")
         return Ratio(top, self._determinant * self._weight_scale * self._scales[-1] ** 2)
 
-    def inverse(self, i: int, j: int) -> Quantity:
+    def inverse(self, i: int, j: int) -> Ratio:
         if i not in self.fitted or j not in self.fitted:
             return ZERO
         self._require_positive_pivots()
         return self.rough_inverse(self.fitted.index(i), self.fitted.index(j))
 
-    def leverage(self, terms: Sequence[int], scale: int) -> Quantity:
+    def leverage(self, terms: Sequence[int], scale: int) -> Ratio:
         self._require_positive_pivots()
         t = self._scaled(terms)
         top = dot(t, [dot(row, t) for row in self._adjugate])

@@ -3,12 +3,14 @@
 from collections.abc import Sequence
 from typing import NamedTuple
 
+from .. import _fast
 from .._exact.ratio import Ratio
 from ..errors import FitError, SingularError
 from ..terms import Names
 from ..totals import Totals
 from . import Solution
 from .determinacy import check_determined, collinearity_error, too_few_x
+from .enclosed import AnySolution, solve_large
 from .exact import DependentTermsError, ExactSolution, LineSolution
 
 _LINE = range(2)
@@ -37,21 +39,28 @@ class Model(NamedTuple):
     def x_names(self) -> Names:
         return self.names or self.totals.terms.x_names
 
-    def solve(self, fitted: Sequence[int]) -> Solution:
+    def solve(self, fitted: Sequence[int], *, exactly: bool = False) -> Solution:
+        """The least-squares solution for these terms, if the data determine one."""
         totals, count = self.totals, len(fitted)
         if totals.n < count:
             raise self._too_few(f"the data have only {totals.n}")
+        solution: AnySolution
         try:
             if fitted == _LINE:
-                solution: ExactSolution = LineSolution(totals, fitted)
-            else:
+                solution = LineSolution(totals, fitted)
+            elif count < _fast.shortest_system or exactly:
                 solution = ExactSolution(totals.trimmed(0) if count > 4 else totals, fitted)
+            else:
+                solution = solve_large(totals, fitted, bits=128 + 12 * (self.degree - 1))
+            while not solution.is_surely_determined:
+                check_determined(solution, self.x_names)
+                if isinstance(solution, ExactSolution) or solution.is_proved:
+                    break
+                solution = solution.finer
         except DependentTermsError as error:
             if totals.terms.predictors:
                 raise collinearity_error(totals, error.terms, self.x_names) from None
             raise self._too_few(f"the data have {fitted.index(error.terms[-1])}") from None
-        if not solution.is_surely_determined:
-            check_determined(solution, self.x_names)
         return solution
 
     def _too_few(self, shortfall: str) -> SingularError:

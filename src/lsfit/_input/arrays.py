@@ -1,0 +1,32 @@
+"""Numeric columns of NumPy, pandas, Polars and Arrow, as plain NumPy arrays."""
+
+import re
+import sys
+from typing import Any
+
+from .numbers import loaded, masked_rows
+
+_NUMERIC = r"(u?int(8|16|32|64)|float(16|32|64)?|double|bool(ean)?)(\[pyarrow\])?"
+
+
+def is_numeric(column: Any) -> bool:
+    """Whether every value is an int or a float of at most 64 bits, or is missing."""
+    if not sys.modules.get("numpy"):  # Polars and Arrow work without it
+        return False
+    kind = getattr(column, "dtype", None) or getattr(column, "type", None)
+    name = str(getattr(kind, "name", kind)).lower()
+    return hasattr(column, "__array__") and re.fullmatch(_NUMERIC, name) is not None
+
+
+def as_array(block: Any) -> Any:
+    """A slice of such a column, with nan where it is missing. None if that would round it."""
+    if type(block) is loaded("numpy", "ndarray"):
+        return block
+    array = block.__array__().view(loaded("numpy", "ndarray"))
+    if array.dtype.kind not in "fiub":
+        return None
+    if hidden := masked_rows(block):
+        array = array.astype(float)
+        array[hidden] = float("nan")
+    has_gaps = array.dtype.kind == "f" and (array != array).any()
+    return None if has_gaps and (abs(array.astype(float)) >= 2**53).any() else array
