@@ -28,6 +28,13 @@ def published():
     return {case["name"]: case for case in json.loads(read("published.json"))["cases"]}
 
 
+def curve_case(name):
+    """A case, with its decimals as typed, and its values."""
+    cases = json.loads(read("curves.json"), parse_float=str)["cases"]
+    (case,) = [case for case in cases if case["name"] == name]
+    return case, case["values"]
+
+
 def nist(name):
     """A problem's data and certified values, all as text."""
     lines = read(f"nist/{name}.dat").splitlines()

@@ -6,7 +6,7 @@ from fractions import Fraction
 import pytest
 
 from lsfit._exact.ratio import Ratio
-from lsfit.results.distributions import f_tail, t_quantile
+from lsfit.results.distributions import ENDLESS, f_tail, t_quantile
 from peers import need
 
 mp = need("mpmath")
@@ -55,7 +55,7 @@ def test_quantiles_of_tiny_levels(df, level):
 
 
 @pytest.mark.parametrize("df2", DFS)
-@pytest.mark.parametrize("df1", [1, 2, 3, 10, 49, 200])
+@pytest.mark.parametrize("df1", [1, 2, 3, 10, 49, 400])
 def test_f_tails(df1, df2):
     rng = random.Random(df1 + df2)
     f, smallest = Fraction(1, 1000), 1
@@ -85,3 +85,26 @@ def test_the_oracle_is_mpmaths_incomplete_beta():
 
 def test_the_ends():
     assert [t_tail(square, 5) for square in (Ratio(0), Ratio(1, 0), Ratio(10**999))] == [1, 0, 0]
+
+
+@pytest.mark.parametrize("df", [*DFS[:-1], 10**7])
+def test_the_tail_of_chi_squared(df):
+    with mp.workdps(40):
+        for deviations in [-8, -3, -0.6, -0.01, 0, 0.01, 0.3, 0.7, 1, 2, 5, 12, 25, 36]:
+            chi2 = max(df + deviations * (2 * df) ** 0.5, 0.01) + max(deviations, 0) ** 2 / 2
+            a, z = mp.mpf(df) / 2, mp.mpf(chi2) / 2
+            if df < 10**4:
+                true = mp.gammainc(a, z, regularized=True)
+            else:  # mpmath's own gives up here, so sum its series for the other tail
+                with mp.workdps(340):
+                    front = mp.exp(a * mp.log(z) - z - mp.loggamma(a + 1))
+                    true = 1 - front * mp.hyp1f1(1, a + 1, z, maxterms=10**7)
+            ours = f_tail(Ratio(*chi2.as_integer_ratio()) / df, df, ENDLESS)
+            assert true < 1e-300 or abs(ours / true - 1) < 1e-12
+
+
+@pytest.mark.parametrize("tail", TAILS)
+def test_the_normal_quantile(tail):
+    z = t_quantile((1 - Fraction(tail)).as_integer_ratio(), ENDLESS)
+    below, above = (mp.erfc(z * (1 + mp.mpf(k) / 10**12) / mp.sqrt(2)) for k in (-1, 1))
+    assert below > mp.mpf(tail) > above

@@ -66,6 +66,34 @@ def test_calibration():
     assert f"unknown is {(data['mean'] - intercept) / slope:.2f} mg/L" in output("calibration")
 
 
+def test_decay(tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    best, _, low, high = numbers(output("decay").splitlines()[2])
+    assert "Decay of a sample" in (tmp_path / "decay.svg").read_text()
+    np, data = need("numpy"), runpy.run_path(EXAMPLES / "decay.py")
+    (_, half_life), covariance = need("scipy.optimize").curve_fit(
+        lambda t, a, half: a * 0.5 ** (t / half),
+        data["SECONDS"],
+        data["COUNTS"],
+        (1e3, 80),
+        data["SIGMA"],
+        True,
+    )
+    assert [best, high - low] == pytest.approx(
+        [half_life, 3.92 * np.sqrt(covariance[1, 1])], abs=0.11
+    )
+
+
+def test_seasons():
+    text, data = output("seasons"), runpy.run_path(EXAMPLES / "seasons.py")
+    np, weekly = need("numpy"), need("statsmodels.api").datasets.co2.load_pandas().data.co2
+    assert data["CO2"] == pytest.approx(list(weekly["1997":].resample("MS").mean()), abs=0.051)
+    t = np.array(data["YEARS"])
+    waves = [f(k * np.pi * t) for k in (2, 4) for f in (np.sin, np.cos)]
+    slope = np.linalg.lstsq(np.column_stack([t, t**0, *waves]), data["CO2"], rcond=None)[0][0]
+    assert f"rose {slope:.3f} ppm" in text
+
+
 def test_stream_csv(tmp_path):
     assert numbers(output("stream_csv")) == pytest.approx([100, 0, 3, 0.25], abs=0.002)
     (tmp_path / "data.csv").write_bytes(b"\xef\xbb\xbfb,a\r\n0.3,0.1\r\n,5\r\n\r\n0.9, 0.3\r\n")

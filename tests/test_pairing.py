@@ -26,6 +26,11 @@ PAIRING_CALLS = {
     "residuals": LINE.residuals,
     "explain": LINE.explain,
     "plot": LINE.plot,
+    "error bars": lambda a, b: LINE.plot([1, 2, 3, 4], a, sigma=b),
+    "sigma": lambda a, b: lsfit.fit_line([1, 2, 3, 4], a, sigma=b),
+    "diagnostics": LINE.diagnostics,
+    "fit_power": lsfit.fit_power,
+    "fit_basis": lambda a, b: lsfit.fit_basis(a, b, {"x": float}),
 }
 
 

@@ -11,6 +11,7 @@ from fractions import Fraction
 import pytest
 
 import lsfit
+from peers import need
 
 X, Y = [1, 2, 3, 4, 5], [2, 4, 5, 4, 5]
 ROWS = [[1, 0], [2, 1], [3, 1], [4, 5], [5, 2]]
@@ -148,7 +149,7 @@ HOSTILE = "<script>a&b</script>\"'$Σx²$\0\ud800温"
 
 def test_names_and_labels_stay_text():
     fit = lsfit.fit_multiple(ROWS, Y, names=[HOSTILE, "b"])
-    plot = fit.plot(ROWS, Y, x_label=HOSTILE, y_label=HOSTILE)
+    plot = fit.plot(ROWS, Y, x_label=HOSTILE, y_label=HOSTILE, title=HOSTILE)
     for markup in (fit.summary()._repr_html_(), fit.explain()._repr_html_(), plot._repr_svg_()):
         tree = ET.fromstring(markup.replace("<br>", "<br/>"))
         assert not [element for element in tree.iter() if "script" in element.tag]
@@ -226,11 +227,44 @@ def test_extreme_x_is_spread_evenly(x):
     )
 
 
-def test_timestamps_are_counted_from_a_stated_origin():
+@pytest.mark.parametrize("fitter", [lsfit.fit_line, lsfit.fit_exponential])
+def test_the_heading_and_the_axis_count_from_one_origin(fitter):
     x = [1.8e9 + 60 * k for k in X]
-    assert {"x − 1800000000", "100", "200"} <= {
-        e.text for e in labels(lsfit.fit_line(x, Y).plot(x, Y))
-    }
+    plot = fitter(x, Y).plot(x, Y)
+    across = {e.text: float(e.get("x")) for e in labels(plot) if e.get("text-anchor") == "middle"}
+    (origin,) = re.findall(r"\(x − (\d+)\)", labels(plot)[0].text)
+    pixels = [across["0"] + (v - int(origin)) * (across["50"] - across["0"]) / 50 for v in x]
+    assert f"x − {origin}" in across and [px for px, _ in marks(plot)[0]] == pytest.approx(
+        pixels, abs=1
+    )
+
+
+def test_a_plot_for_a_lab_report():
+    sigma = [0.5, 0.5, 1, None, 0.5, 1]
+    x, y = [*X, 6], [*Y, None]
+    fit = lsfit.fit_line(x, y, sigma=sigma, nan_policy="omit")
+    plot = fit.plot(x, y, sigma=sigma, title="Hooke's <law>")
+    text = " ".join(e.text for e in labels(plot))
+    assert labels(plot)[0].text == "Hooke's <law>" and f"R² = {fit.r_squared:.4f}" in text
+    assert "hollow: 1 left out" in text and "not shown: 1 with a missing value" in text
+    paths = {e.get("class"): e.get("d") for e in ET.fromstring(str(plot)).find(f"{SVG}svg")}
+    up = {e.text: float(e.get("y")) for e in labels(plot)[::-1] if e.get("text-anchor") == "end"}
+    lengths = [
+        (int(a) - int(b)) / 2 / (up["4"] - up["5"])
+        for a, b in re.findall(r" (\d+)h10m-5 0V(\d+)", paths["bars"])
+    ]
+    assert lengths == pytest.approx([1, 1, 2, 1], abs=0.03) and paths["dropped"].count("M") == 1
+    weights = [1, 1, 0, 0, 1]
+    assert "hollow: 2" in str(lsfit.fit_line(X, Y, weights=weights).plot(X, Y, weights=weights))
+    assert 'class="bars"' in str(lsfit.fit_line(X, Y, sigma=1).plot(X, Y))
+    with pytest.raises(lsfit.FitError, match=r"sigma\[1\] is -1"):
+        fit.plot(X, Y, sigma=[1, -1, 1, 1, 1])
+
+
+def test_axis_labels_come_from_the_names_of_series():
+    frame = need("pandas").DataFrame({"dose": X, "response": Y})
+    plot = lsfit.fit_line(X, Y).plot(frame.dose, frame.response)
+    assert {"dose", "response"} <= {e.text for e in labels(plot)}
 
 
 def test_many_points_stay_small_and_keep_their_outlier():

@@ -5,10 +5,15 @@
 y = 1.26667 + 0.683333*x
 """
 
+from .curves import fit_exponential, fit_logarithmic, fit_power
 from .elimination import solve
 from .errors import FitError, SingularError
-from .fitting import fit_line, fit_multiple, fit_polynomial, fit_sums
+from .fitting import fit_basis, fit_line, fit_multiple, fit_polynomial, fit_sums
 from .normal_equations import NormalEquations
+from .results.basis import BasisFit
+from .results.choosing import Comparison
+from .results.curve import CurveFit
+from .results.diagnostics import Diagnostics
 from .results.fit import Fit
 from .results.intervals import Calibration, Interval
 from .results.polynomial import LineFit, PolynomialFit
@@ -18,7 +23,11 @@ from .window import Window
 __version__ = "0.2.0"
 
 __all__ = [
+    "BasisFit",
     "Calibration",
+    "Comparison",
+    "CurveFit",
+    "Diagnostics",
     "Fit",
     "FitError",
     "Interval",
@@ -28,9 +37,13 @@ __all__ = [
     "SingularError",
     "Sums",
     "Window",
+    "fit_basis",
+    "fit_exponential",
     "fit_line",
+    "fit_logarithmic",
     "fit_multiple",
     "fit_polynomial",
+    "fit_power",
     "fit_sums",
     "solve",
 ]

@@ -3,17 +3,28 @@
 from collections.abc import Iterable
 from typing import Literal, overload
 
+from ._exact.ratio import Ratio
+from ._input.basis import Basis, BasisSource, read_basis
 from ._input.columns import Source
 from ._input.numbers import shown
-from ._input.options import check_distinct, read_degree, read_intercept, read_names, read_terms
+from ._input.options import (
+    check_distinct,
+    read_degree,
+    read_flag,
+    read_intercept,
+    read_names,
+    read_terms,
+)
 from ._input.points import Points
+from ._input.sigma import weight_of
 from ._input.tables import Table
-from ._input.types import NanPolicy, Numbers, Rows
+from ._input.types import NanPolicy, Number, Numbers, Rows, Sigma
+from .results.basis import BasisFit
 from .results.fit import Fit
 from .results.polynomial import LineFit, PolynomialFit, polynomial_fit
 from .solution.model import Model
 from .sums import Sums
-from .terms import LINE
+from .terms import LINE, Terms
 from .totals import Totals
 
 
@@ -22,14 +33,17 @@ def fit_line(
     y: Numbers,
     *,
     weights: Numbers | None = None,
+    sigma: Sigma = None,
     fit_intercept: bool = True,
+    intercept: Number | None = None,
     nan_policy: NanPolicy = "raise",
 ) -> LineFit:
     """Fit y = intercept + slope·x.
 
-    `weights` multiply the squared errors, so they are 1/σ². `fit_intercept=False`
-    forces the line through the origin. `nan_policy="omit"` drops the points that
-    have a missing value.
+    `weights` multiply the squared errors, and only their ratios matter. Or pass `sigma`, the
+    known standard deviation of y, for errors that are not scaled by the scatter.
+    `fit_intercept=False` forces the line through the origin, and `intercept=` through another
+    height. `nan_policy="omit"` drops the points that have a missing value.
 
     >>> fit = fit_line([0, 1, 3, 7, 9], [1, 2, 4, 5, 8])
     >>> fit.exact_coefficients
@@ -37,11 +51,13 @@ def fit_line(
     >>> round(fit.se, 6), round(fit.r, 6)
     (0.629815, 0.966379)
     """
-    intercept = None if fit_intercept is True else read_intercept(fit_intercept)
-    totals = Totals.of_blocks(
-        LINE, Points([Source(x, "x"), Source(y, "y")], weights, nan_policy).with_arrays()
+    fixed = (
+        None
+        if fit_intercept is True and intercept is None
+        else read_intercept(fit_intercept, intercept)
     )
-    return LineFit(Model(totals, 1, intercept))
+    points = Points([Source(x, "x"), Source(y, "y")], weights, nan_policy, sigma)
+    return LineFit(_model(LINE, points, fixed, sigma))
 
 
 def fit_polynomial(
@@ -50,7 +66,9 @@ def fit_polynomial(
     degree: int,
     *,
     weights: Numbers | None = None,
+    sigma: Sigma = None,
     fit_intercept: bool = True,
+    intercept: Number | None = None,
     nan_policy: NanPolicy = "raise",
 ) -> PolynomialFit:
     """Fit y = b₀ + b₁x + b₂x² + ..., with the keywords of `fit_line`.
@@ -60,11 +78,9 @@ def fit_polynomial(
     >>> fit_polynomial([0, 0.5, 1, 1.5, 2], [1, 1.125, 1.5, 2.125, 3], 2).coefficients
     (1.0, 0.0, 0.5)
     """
-    terms, intercept = read_terms(degree), read_intercept(fit_intercept)
-    totals = Totals.of_blocks(
-        terms, Points([Source(x, "x"), Source(y, "y")], weights, nan_policy).with_arrays()
-    )
-    return polynomial_fit(Model(totals, terms.degree, intercept))
+    terms, fixed = read_terms(degree), read_intercept(fit_intercept, intercept)
+    points = Points([Source(x, "x"), Source(y, "y")], weights, nan_policy, sigma)
+    return polynomial_fit(_model(terms, points, fixed, sigma))
 
 
 def fit_multiple(
@@ -73,7 +89,9 @@ def fit_multiple(
     *,
     names: Iterable[str] | None = None,
     weights: Numbers | None = None,
+    sigma: Sigma = None,
     fit_intercept: bool = True,
+    intercept: Number | None = None,
     nan_policy: NanPolicy = "raise",
 ) -> Fit:
     """Fit y = b₀ + b₁x₁ + b₂x₂ + ..., with the keywords of `fit_line`.
@@ -85,34 +103,69 @@ def fit_multiple(
     >>> print(fit_multiple(rows, [130, 190, 230, 330], names=["area", "rooms"]))
     y = 10 + 2*area + 20*rooms
     """
-    intercept, table = read_intercept(fit_intercept), Table("rows")
+    fixed, table = read_intercept(fit_intercept, intercept), Table("rows")
     xs = table.sources(rows)
     terms = read_terms(1, sum(len(source.places) for source in xs))
     given = None if names is None else read_names(names, terms.x_count, table.labels)
     check_distinct(given or table.labels)
-    totals = Totals.of_blocks(
-        terms, Points([*xs, Source(y, "y")], weights, nan_policy).with_arrays()
-    )
-    return Fit(Model(totals.labelled(table.labels or given), 1, intercept, given))
+    model = _model(terms, Points([*xs, Source(y, "y")], weights, nan_policy, sigma), fixed, sigma)
+    return Fit(model._replace(totals=model.totals.labelled(table.labels or given), names=given))
+
+
+def fit_basis(
+    x: Numbers,
+    y: Numbers,
+    basis: Basis,
+    *,
+    weights: Numbers | None = None,
+    sigma: Sigma = None,
+    fit_intercept: bool = True,
+    intercept: Number | None = None,
+    nan_policy: NanPolicy = "raise",
+) -> BasisFit:
+    """Fit y = b₀ + b₁·f₁(x) + b₂·f₂(x) + ..., with the keywords of `fit_line`.
+
+    `basis` has a name for each function, which the equation shows.
+
+    >>> fit = fit_basis([1, 2, 4], [13, 9, 10], {"x": lambda x: x, "1/x": lambda x: 1 / x})
+    >>> str(fit), fit(3)
+    ('y = -1 + 2*x + 12*(1/x)', 9.0)
+    """
+    fixed, functions = read_intercept(fit_intercept, intercept), read_basis(basis)
+    terms = read_terms(1, len(functions)).labelled(tuple(functions))
+    points = Points([BasisSource(x, "x", functions), Source(y, "y")], weights, nan_policy, sigma)
+    return BasisFit(_model(terms, points, fixed, sigma)._replace(basis=functions))
+
+
+def _model(terms: Terms, points: Points, intercept: Ratio | None, sigma: Sigma) -> Model:
+    totals = Totals.of_blocks(terms, points.with_arrays())
+    if points.sigma is not None:
+        totals = totals.reweighted(weight_of(points.sigma))
+    return Model(totals, terms.degree, intercept, None, sigma is not None, points.sigma)
+
+
+Parts = Sums | Literal[0]  # what sum() gives for a list of Sums
 
 
 @overload
 def fit_sums(
-    sums: Sums | Literal[0], degree: Literal[1], *, fit_intercept: bool = ...
+    sums: Parts, degree: Literal[1], *, fit_intercept: bool = ..., known_sigma: bool = ...
 ) -> LineFit: ...
 @overload
 def fit_sums(
-    sums: Sums | Literal[0], degree: int, *, fit_intercept: bool = ...
+    sums: Parts, degree: int, *, fit_intercept: bool = ..., known_sigma: bool = ...
 ) -> PolynomialFit: ...
 @overload
-def fit_sums(sums: Sums | Literal[0], degree: None = None, *, fit_intercept: bool = ...) -> Fit: ...
 def fit_sums(
-    sums: Sums | Literal[0], degree: int | None = None, *, fit_intercept: bool = True
+    sums: Parts, degree: None = None, *, fit_intercept: bool = ..., known_sigma: bool = ...
+) -> Fit: ...
+def fit_sums(
+    sums: Parts, degree: int | None = None, *, fit_intercept: bool = True, known_sigma: bool = False
 ) -> Fit:
     """Fit accumulated sums, at their own degree or a lower one.
 
     The result is a LineFit, a PolynomialFit or a Fit, as the sums and degree decide. Name
-    the degree to tell a type checker which. The 0 in the signature is that of `sum(parts)`.
+    the degree to tell a type checker which. `known_sigma` reads the weights as known 1/σ².
 
     >>> sums = Sums(degree=2)
     >>> sums.extend([0, 1, 2, 3], [1, 2, 5, 10])
@@ -123,4 +176,5 @@ def fit_sums(
         raise TypeError(f"sums is {shown(sums)}: pass a lsfit.Sums, or the sum() of at least one")
     totals = sums._totals
     model = Model(totals, read_degree(totals.terms, degree), read_intercept(fit_intercept))
+    model = model._replace(known_sigma=read_flag(known_sigma, "known_sigma"))
     return Fit(model) if totals.terms.predictors else polynomial_fit(model)

@@ -143,16 +143,21 @@ def dump_model(model: Model) -> dict[str, Any]:
     return {
         "sums": dump_totals(model.totals),
         "degree": model.degree,
-        "fit_intercept": model.intercept is None,
+        "intercept": dump_number(model.intercept),
         "names": model.names,
+        "known_sigma": model.known_sigma,
+        "sigma": dump_number(model.sigma),
+        "basis": model.basis,
     }
 
 
 def load_model(state: dict[str, Any]) -> Model:
-    totals, names = load_totals(state["sums"]), state["names"]
-    if "labels" in state:  # version 1 kept them beside the sums
-        totals = totals.labelled(state["labels"] or names)
-    return Model(totals, state["degree"], None if state["fit_intercept"] else ZERO, names)
+    totals, degree, names = load_totals(state["sums"]), state["degree"], state["names"]
+    if "labels" in state:  # version 1
+        intercept = None if state["fit_intercept"] else ZERO
+        return Model(totals.labelled(state["labels"] or names), degree, intercept, names)
+    intercept, sigma = load_number(state["intercept"]), load_number(state["sigma"])
+    return Model(totals, degree, intercept, names, state["known_sigma"], sigma, state["basis"])
 
 
 def _checksum(state: dict[str, Any]) -> str:

@@ -251,6 +251,17 @@ class Totals:
         terms = self.terms.labelled(labels)
         return Totals(terms, self.n, self._scales, self._values, self.n_weighted, self.has_yy)
 
+    def reweighted(self, factor: Ratio) -> Totals:
+        """The totals of the same points, with every weight times this."""
+        top, bottom = factor.fraction().as_integer_ratio()
+        scales, values = (
+            [self._scales[0] * bottom, *self._scales[1:]],
+            [top * v for v in self._values],
+        )
+        return Totals(
+            self.terms, self.n, scales, values, self.n if top != bottom else self.n_weighted
+        )
+
     def about(self, origins: Mapping[int, Ratio]) -> Totals:
         """The totals of the same points, with an origin taken from some of the variables."""
         scales, shifts = self._scales.copy(), {}

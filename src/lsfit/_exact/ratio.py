@@ -96,12 +96,12 @@ class Ratio:
 
     # Square roots
 
-    def root(self) -> Ratio:
-        """The square root to 64 bits or more. Only the value decides, not how it is written."""
+    def root(self, bits: int = 64) -> Ratio:
+        """The square root to these bits or more. Only the value decides, not how it is written."""
         top, bottom = abs(self.numerator), self.denominator
         size = top.bit_length() - bottom.bit_length()
         size -= (top >> size if size > 0 else top << -size) < bottom  # now exactly ⌊log₂⌋
-        return self._root(64 - size // 2)
+        return self._root(bits - size // 2)
 
     def nearest_root(self) -> float:
         size = self.numerator.bit_length() - self.denominator.bit_length()

@@ -6,6 +6,7 @@ plain path. Each may leave some rows, or all, to that path. Short input never co
 
 import sys
 from collections.abc import Iterator, Sequence
+from typing import Any
 
 from .._exact.column import FLOATS, ArrayBlock, Block, Column
 from .._exact.enclosure import Quantity
@@ -64,6 +65,16 @@ def sum_arrays(block: ArrayBlock, power: int, pairs: Pairs) -> Iterator[tuple[Su
             n_weighted = 0 if w is None else int(np.count_nonzero((w != 1) & ~left))
         rows = (np.flatnonzero(left) + start).tolist()
         yield (len(left) - len(rows), scales, sums, n_weighted), rows
+
+
+def inverse_squares(sigma: Any) -> Any:
+    """The weights for an array of σ, with nan in the rows that are unsure or not valid."""
+    from . import doubled
+
+    np = sys.modules["numpy"]
+    parts = np.array_split(sigma.astype(float), len(sigma) // _EVALUATED_ROWS + 1)
+    with np.errstate(all="ignore"):
+        return np.concatenate([*map(doubled.inverse_squares, parts)])
 
 
 def evaluate_arrays(

@@ -31,12 +31,12 @@ def values(pairs: Sequence[tuple[float, float]], degree: int, columns: list[Arra
     high, low = pairs[degree]
     size = abs(high) + TINY
     for addend, addend_low in reversed(pairs[:degree]):  # Horner's rule
-        product, lost = two_product(high, x)
+        product, lost = _two_product(high, x)
         high, carried = _two_sum(product, addend)
         low = low * x + lost + carried + addend_low
         size = size * abs(x) + (abs(addend) + TINY)
     for (multiple, multiple_low), column in zip(pairs[degree + 1 :], others):
-        product, lost = two_product(multiple, column)
+        product, lost = _two_product(multiple, column)
         high, carried = _two_sum(high, product)
         low = low + (multiple_low * column + lost + carried)
         size = size + abs(column) * (abs(multiple) + TINY)
@@ -61,7 +61,7 @@ def pair(value: Quantity) -> tuple[float, float]:
     return high, float(unit * round((value - Ratio(*high.as_integer_ratio())) / unit))
 
 
-def two_product(a: Array, b: Array) -> tuple[Array, Array]:
+def _two_product(a: Array, b: Array) -> tuple[Array, Array]:
     """a·b rounded, and what that lost."""
     product, (a1, a2), (b1, b2) = a * b, _halves(a), _halves(b)
     return product, a1 * b1 - product + a1 * b2 + a2 * b1 + a2 * b2
@@ -77,3 +77,18 @@ def _two_sum(a: Array, b: Array) -> tuple[Array, Array]:
     total = a + b
     b_part = total - a
     return total, (a - (total - b_part)) + (b - b_part)
+
+
+def inverse_squares(sigma: Array) -> Array:
+    """The floats nearest to 1/σ²; nan if unsure, or if σ is not positive.
+
+    With σ² = p + e and q near 1/p, 1/σ² is q + q·(1 − q·p − q·e), to within 2⁻¹⁰²·q.
+    """
+    np = sys.modules["numpy"]
+    p, e = _two_product(sigma, sigma)
+    q = 1 / p
+    product, lost = _two_product(q, p)
+    low, error = q * (1 - product - lost - q * e), q * ERROR
+    result = q + (low - error)
+    result[~((result == q + (low + error)) & (sigma > 2.0**-400) & (sigma < 2.0**53))] = np.nan
+    return result

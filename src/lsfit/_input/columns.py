@@ -13,10 +13,10 @@ class Source:
     """One column of an argument, read once from start to end.
 
     `places` names it in messages, with # for the position. `index` holds the
-    labels of its rows, if it has any.
+    labels of its rows, and `label` is its own, if it has them.
     """
 
-    __slots__ = ("_ahead", "data", "index", "name", "places")
+    __slots__ = ("_ahead", "data", "index", "label", "name", "places")
 
     def __init__(self, values: Any, name: str, place: str = "") -> None:
         self.name = name
@@ -24,7 +24,9 @@ class Source:
         self.index: Any = None
         self._ahead: list[Any] | None = None
         self.data = values
+        self.label: object = None
         if type(values) is not list:
+            self.label = getattr(values, "name", None)
             self.index = index_of(values)
             self.data = _checked(values, name)
             if isinstance(self.data, Iterator):

@@ -30,12 +30,17 @@ def read_flag(value: Any, name: str, hint: str = "") -> bool:
     raise TypeError(f"{name} is {shown(value)}: pass True or False{hint}")
 
 
-def read_intercept(fit_intercept: Any) -> Ratio | None:
+def read_intercept(fit_intercept: Any, intercept: object = None) -> Ratio | None:
     """The value of an intercept that is not to be fitted."""
-    if fit_intercept is True:
+    if fit_intercept is True and intercept is None:
         return None
     hint = ". To fix the intercept at a number, fit_line and its like take intercept="
-    return None if read_flag(fit_intercept, "fit_intercept", hint) else ZERO
+    is_fitted = read_flag(fit_intercept, "fit_intercept", hint)
+    if isinstance(intercept, (bool, loaded("numpy", "bool_"))):
+        raise TypeError(f"intercept is {intercept}: pass a number, or use fit_intercept=")
+    if intercept is not None:
+        return Ratio(*read_number(intercept, "intercept"))
+    return None if is_fitted else ZERO
 
 
 def read_positive(value: object, name: str) -> Ratio:

@@ -10,6 +10,7 @@ from ..errors import FitError
 from .arrays import as_array, is_numeric
 from .columns import Source
 from .numbers import shown
+from .sigma import read_sigma, weight_of, weights_of
 from .values import converted, read_values
 
 TRANSPOSE = "if you have columns and not rows, pass zip(*columns)"
@@ -23,29 +24,61 @@ class Points:
     """The arguments that hold the points. Iterate for the blocks of those that count.
 
     A point counts if it misses no value and has some weight. `count` is of all the rows read.
+    A column of σ becomes weights. For a σ that is one number, that is left to the caller.
     """
 
-    __slots__ = ("_omit", "_sources", "_weighted", "count")
+    __slots__ = ("_has_sigmas", "_omit", "_sources", "_weighted", "count", "sigma")
 
     def __init__(
-        self, sources: list[Source], weights: Any = None, nan_policy: str = "omit"
+        self,
+        sources: list[Source],
+        weights: Any = None,
+        nan_policy: str = "omit",
+        sigma: Any = None,
     ) -> None:
         if not isinstance(nan_policy, str) or nan_policy not in ("raise", "omit"):
             kind = FitError if isinstance(nan_policy, str) else TypeError
             raise kind(f'nan_policy is {shown(nan_policy)}: pass "raise" or "omit"')
         self._omit = nan_policy == "omit"
-        self._weighted = weights is not None
-        self._sources = [*sources, Source(weights, "weights")] if self._weighted else sources
+        self.sigma = None if sigma is None else read_sigma(sigma, weights)  # if it is one number
+        self._has_sigmas = sigma is not None and self.sigma is None
+        self._weighted = weights is not None or self._has_sigmas
+        self._sources = sources
+        if self._weighted:
+            last = Source(sigma, "sigma") if self._has_sigmas else Source(weights, "weights")
+            self._sources = [*sources, last]
         self.count = 0
         check_indexes(self._sources)
 
     def __iter__(self) -> Iterator[Block]:
         return self._blocks(0, inf)
 
+    @property
+    def width(self) -> int:
+        return sum(len(source.places) for source in self._sources)
+
+    def with_weights(self) -> Iterator[Block]:
+        """The same, with a column of weights even for a σ that is one number."""
+        if self.sigma is None:
+            return iter(self)
+        top, bottom = weight_of(self.sigma).fraction().as_integer_ratio()
+        return (block._replace(weights=Column([top] * len(block.rows), bottom)) for block in self)
+
+    def as_given(self) -> list[list[Any]]:
+        """Each column whole, with its values unread."""
+        columns: list[list[Any]] = [[] for _ in range(self.width)]
+        while len(columns[0]) == self.count:
+            for column, values in zip(columns, self._given(self.count)):
+                column += values
+            self.count += BLOCK
+        return columns
+
     def with_arrays(self) -> Iterator[Block | ArrayBlock]:
         """The same, but long numeric arrays stay as they are."""
         sources = self._sources
-        if type(sources[0].data) is list or not all(is_numeric(s.data) for s in sources):
+        if type(sources[0].data) is list or not all(
+            type(s) is Source and is_numeric(s.data) for s in sources
+        ):
             return self._blocks(0, inf)
         n, *others = {len(source.data) for source in sources}
         if others or n * len(sources) < _fast.shortest_array:
@@ -82,6 +115,8 @@ class Points:
 
         self.count = rows.stop
         weights = arrays[-1] if self._weighted else None
+        if self._has_sigmas:
+            weights = _fast.inverse_squares(weights)
         yield ArrayBlock(rows, weights, arrays[: len(arrays) - self._weighted], read)
 
     def _given(self, start: int) -> Given:
@@ -107,11 +142,18 @@ class Points:
             columns.append(column)
         weights = columns.pop() if self._weighted else None
         block = Block(rows, weights, columns)
+        weightless = weights.rows_not_positive() if weights and not self._has_sigmas else ()
+        if gaps or weightless:
+            block = self._those_that_count(block, given, gaps, weightless)
+        if self._has_sigmas and block.weights:
+            return block._replace(weights=weights_of(block.weights, block.rows))
+        return block
 
-        weightless = set(weights.rows_not_positive()) if weights else None
-        if not gaps and not weightless:
-            return block
-        absent = (weightless or set()) - {row for row, k in gaps if k == len(columns)}
+    def _those_that_count(
+        self, block: Block, given: Given, gaps: list[tuple[int, int]], weightless: Sequence[int]
+    ) -> Block:
+        rows = block.rows
+        absent = set(weightless) - {row for row, k in gaps if k == len(block.columns)}
         for row in sorted(absent):
             if block.point(row)[0][0] < 0:
                 raise negative_weight(f"weights[{rows[row]}]", given[-1][row])
@@ -129,7 +171,7 @@ class Points:
     def _unequal(self, start: int, first: int, other: int, source: Source) -> FitError:
         ends = [(first, self._sources[0].name), (other, source.name)]
         (length, shorter), (more, longer) = sorted(ends)
-        x_count = sum(len(s.places) for s in self._sources) - 1 - self._weighted
+        x_count = self.width - 1 - self._weighted
         hint = "two generators that draw on one iterator need itertools.tee"
         return FitError(
             f"{shorter} has {start + length} values but {longer} has "

@@ -18,7 +18,15 @@ def extent(columns: Iterable[Column]) -> tuple[Fraction, Fraction]:
 class Axis:
     """Shows low to high, with a margin, from the pixel `start` to the pixel `end`."""
 
-    def __init__(self, low: Fraction, high: Fraction, start: int, end: int, ticks: int) -> None:
+    def __init__(
+        self,
+        low: Fraction,
+        high: Fraction,
+        start: int,
+        end: int,
+        ticks: int,
+        origin: Fraction | int = 0,
+    ) -> None:
         margin = (high - low) / 16 or abs(low) / 10 or Fraction(1)
         self.low, self.high = low - margin, high + margin
         self.start, self.end = start, end
@@ -27,21 +35,21 @@ class Axis:
         rough = (self.high - self.low) / ticks
         decade = Fraction(10) ** to_decimal(rough, 20).adjusted()
         self._step = next(decade * k for k in (1, 2, 5, 10) if decade * k >= rough)
-        self.origin = Fraction(0)
-        if max(abs(low), abs(high)) > _LONGEST_TICK * self._step:
+        self.origin = Fraction(origin)
+        if max(abs(low - origin), abs(high - origin)) > _LONGEST_TICK * self._step:
             self.origin = floor(high / (1000 * decade)) * 1000 * decade
 
     def ticks(self) -> list[tuple[float, str]]:
         """The pixel and label of each tick."""
-        steps = range(ceil(self.low / self._step), floor(self.high / self._step) + 1)
-        values = [k * self._step for k in steps]
-        return [(self.pixel(value), _text(value - self.origin, 7)) for value in values]
+        first, last = ((end - self.origin) / self._step for end in (self.low, self.high))
+        values = [k * self._step for k in range(ceil(first), floor(last) + 1)]
+        return [(self.pixel(self.origin + value), _text(value, 7)) for value in values]
 
     def origin_note(self) -> str:
         """What follows the axis's title, to say what its ticks are counted from."""
         if not self.origin:
             return ""
-        return f" {'−' if self.origin > 0 else '+'} {_text(abs(self.origin), 20)}"
+        return f" {'−' if self.origin > 0 else '+'} {_text(abs(self.origin), 25)}"
 
     def pixel(self, value: Fraction) -> float:
         pixel = self.start + float((to_ratio(value) - to_ratio(self.low)) * to_ratio(self._gain))

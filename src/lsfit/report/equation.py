@@ -1,7 +1,9 @@
 """A fit's equation, as code to copy or typeset to read."""
 
+import re
 from collections.abc import Sequence
 from decimal import Decimal
+from fractions import Fraction
 from keyword import iskeyword
 
 from ..errors import FitError
@@ -22,7 +24,9 @@ class Equation:
         spec: str = "",
         left: str = "y",
         comment: str = "",
+        is_of_x: bool = True,
     ) -> None:
+        self.x_origin = Fraction(origins[0]) if is_of_x and len(origins) == 1 else Fraction(0)
         self.origins, self._left, self._comment = origins, left, comment
         self._terms = [(b < 0, magnitude(b, spec), factor) for b, factor in terms if b]
 
@@ -48,15 +52,22 @@ class Equation:
         return [f"{self._left} = {sign * minus}{first}", *others]
 
 
-def equation_of(fit: Figures, spec: str = "", solution: Tidy | None = None) -> Equation:
-    """The equation, with as many digits as it needs, or with those of the format `spec`."""
+def equation_of(
+    fit: Figures, spec: str = "", solution: Tidy | None = None, formulas: Sequence[str] = ()
+) -> Equation:
+    """The equation, with as many digits as it needs, or with those of the format `spec`.
+
+    `formulas` stand for the predictors, if those are functions of x.
+    """
     model, totals = fit._model, fit._solution.totals
     degree = model.degree if model.degree > 1 or model.intercept is None else 0
     origins = [round_origin(totals, x, degree) for x in range(1, len(fit.names) + 1)]
     readable = Readable(solution or Tidy(fit), model.size, origins)
     coefficients = readable.exact if spec else readable.rounded()
 
-    bases = [less_origin(quoted(name), origin) for name, origin in zip(fit.names, origins)]
+    formulas = formulas or [*(model.basis or ())]
+    names = [*map(_bracketed, formulas)] or [*map(quoted, fit.names)]
+    bases = [*map(less_origin, names, origins)]
     factors = [Text("", "")]
     for x, power in totals.terms.powers[1 : model.size]:
         plain, typeset = bases[x - 1]
@@ -64,7 +75,7 @@ def equation_of(fit: Figures, spec: str = "", solution: Tidy | None = None) -> E
     left = next((name for name in ("y", "z", "f") if name not in fit.names), "fit()")
     is_too_fine = not spec and readable.is_beyond_floats(coefficients)
     comment = "  # too fine for floats: evaluate it exactly, or call the fit" * is_too_fine
-    return Equation([*zip(coefficients, factors)], origins, spec, left, comment)
+    return Equation([*zip(coefficients, factors)], origins, spec, left, comment, not formulas)
 
 
 def quoted(name: str) -> str:
@@ -72,6 +83,12 @@ def quoted(name: str) -> str:
     if name.isidentifier() and not iskeyword(name):
         return name
     return "`" + visible(name).replace("`", "\\`") + "`"
+
+
+def _bracketed(formula: str) -> str:
+    """A formula that can follow a times sign."""
+    is_one_factor = re.fullmatch(r"[^\W\d][\w.]*(\([^()]*\))?", formula) and not iskeyword(formula)
+    return formula if is_one_factor and formula.isprintable() else f"({visible(formula)})"
 
 
 def less_origin(name: str, origin: Decimal) -> Text:

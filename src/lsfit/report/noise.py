@@ -12,19 +12,19 @@ from .._exact.enclosure import Quantity
 from .._exact.ratio import ZERO, Ratio
 from ..errors import FitError
 from ..results.figures import Figures
-from ..solution import Solution
+from ..solution import Wrapped
 from ..totals import Totals
 from .notation import shortened
 
 _EPSILON_SQUARED = Ratio(1, 2**102)  # four roundings, as values are often computed
 
 
-class Tidy(Solution):
+class Tidy(Wrapped):
     """A fit's solution without its rounding. `original` is the fit, if this one is of a copy."""
 
     def __init__(self, fit: Figures, original: Figures | None = None) -> None:
-        self._full = self._kept = full = fit._solution
-        self.totals, self.fitted = full.totals, full.fitted
+        super().__init__(fit._solution)
+        self._kept = full = fit._solution
         self.rounding_terms: list[int] = []
         self.is_perfect = False
         try:
@@ -51,13 +51,7 @@ class Tidy(Solution):
 
     @property
     def sse(self) -> Quantity:
-        return ZERO if self.noise and self._full.sse < self.noise else self._kept.sse
-
-    def inverse(self, i: int, j: int) -> Quantity:
-        return self._full.inverse(i, j)
-
-    def leverage(self, terms: Sequence[int], scale: int) -> Quantity:
-        return self._full.leverage(terms, scale)
+        return ZERO if self.noise and self.inner.sse < self.noise else self._kept.sse
 
     def cleared(self, product: Ratio, square: Ratio) -> Ratio:
         """Σty, or 0 if that is only rounding beside Σt². Both may be about their means."""

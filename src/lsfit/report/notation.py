@@ -13,6 +13,7 @@ _SUPERSCRIPTS, _SUBSCRIPTS, _DIGITS = "⁰¹²³⁴⁵⁶⁷⁸⁹", "₀₁₂�
 _FACTOR = f"[wxy][{_SUBSCRIPTS}]*[{_SUPERSCRIPTS}]*"
 _ASCII = str.maketrans(
     {"−": "-", "·": "*", "√": "sqrt", "←": "<-", "…": "...", "⋮": ":", "Σ": "sum", "ȳ": "mean y"}
+    | {"σ": "sigma", "χ": "chi"}
     | dict(zip(_SUPERSCRIPTS + _SUBSCRIPTS, _DIGITS * 2))
 )
 

@@ -1,107 +1,67 @@
 """The picture of a fit: points, curve and confidence band above, residuals below."""
 
-from collections.abc import Iterable
 from fractions import Fraction
 
-from .._exact.column import Block, Column
-from .._exact.ratio import UNDEFINED
+from .._exact.column import Column
 from .._input.numbers import shown
-from ..errors import FitError
-from ..results.evaluation import evaluate
-from ..results.figures import Figures
 from . import Plot, svg
 from .axis import Axis, extent
-from .equation import equation_of
-from .notation import shortened, to_decimal, visible
+from .equation import Equation
+from .notation import visible
+from .scene import Curve, Layer, Scene
 
 _WIDTH, _RIGHT = 680, 650
 _MAIN_HEIGHT, _GAP, _RESIDUAL_HEIGHT = 290, 18, 110
 _LINE_HEIGHT, _MOST_LINES = 17, 6
 _MOST_MARKS = 6000  # in a panel
-_SAMPLES = 160  # of the curve
+_MOST_BARS = 1000
 _ROW = 4096  # a mark is one int: its half-pixel x times this, plus its half-pixel y
 
-Curve = list[tuple[Fraction, list[Fraction]]]  # x, then f(x) and, if defined, the band's ends
 
+def plot(scene: Scene, equation: Equation, x_label: object, y_label: object, title: object) -> Plot:
+    x_title = _text(x_label, "x_label", scene.x_label)
+    y_title = _text(y_label, "y_label", scene.y_label)
+    name = _text(title, "title", "")
+    elements, top = _heading(name, [*_wrapped(equation.typeset_parts()), *_wrapped(scene.legend())])
 
-def plot(fit: Figures, points: Iterable[Block], x_label: object, y_label: object) -> Plot:
-    several = len(fit.names) > 1
-    x_title = _title(x_label, "x_label", "fitted" if several else fit.names[0])
-    y_title = _title(y_label, "y_label", "observed" if several else "y")
-    across, up, residuals = _read(fit, points)
-    low, high = extent(across)
-    curve = [(low, [low]), (high, [high])] if several else _curve(fit, low, high)
-    has_band = len(curve[0][1]) > 1
-
-    equation = equation_of(fit)
-    heading = _wrapped(equation.typeset_parts())
-    top = 24 + _LINE_HEIGHT * (len(heading) + 1)
     middle = top + _MAIN_HEIGHT
     bottom = middle + _GAP + _RESIDUAL_HEIGHT
-    y_axis = Axis(*_with_room_for(curve, *extent(up)), middle, top, 8)
-    largest = max(map(abs, extent(residuals)))
+    y_axis = Axis(*_with_room_for(scene.curve, *scene.points.extent()), middle, top, 8)
+    largest = max(map(abs, scene.residuals.extent()))
     residual_axis = Axis(-largest, largest, bottom, middle + _GAP, 5)
     labels = [label for axis in (y_axis, residual_axis) for _, label in axis.ticks()]
-    x_axis = _x_axis(low, high, 38 + int(max(map(svg.text_width, labels))))
+    left = 38 + int(max(map(svg.text_width, labels)))
+    x_axis = _x_axis(*extent(scene.across), left, equation.x_origin)
 
-    legend = f"n = {fit.n:,}" + ("; shaded: 95% confidence band" if has_band else "")
-    elements = [
-        svg.text(20, 24 + _LINE_HEIGHT * k, line, "start")
-        for k, line in enumerate([*heading, legend])
-    ]
-    columns = [x_axis.half_pixels(column) for column in across]
-    elements += _panel(x_axis, y_axis, y_title, columns, up, curve)
+    xs = _half_pixels(x_axis, scene.across)
     zero = [(end, [Fraction(0)]) for end in (x_axis.low, x_axis.high)]
-    elements += _panel(x_axis, residual_axis, "residual", columns, residuals, zero)
+    for axis, label, layer, curve in [
+        (y_axis, y_title, scene.points, scene.curve),
+        (residual_axis, "residual", scene.residuals, zero),
+    ]:
+        elements += _panel(x_axis, axis, label, curve, _drawn(xs, layer, scene.hollow, axis))
     elements += [svg.text(pixel, bottom + 17, label) for pixel, label in x_axis.ticks()]
     elements.append(svg.text((x_axis.start + _RIGHT) / 2, bottom + 38, _titled(x_axis, x_title)))
-    return svg.picture(_WIDTH, bottom + 52, equation.code(), elements)
+    return svg.picture(_WIDTH, bottom + 52, name or equation.code(), elements)
 
 
-def _title(label: object, name: str, default: str) -> str:
-    if label is not None and not isinstance(label, str):
-        raise TypeError(f"{name} is {shown(label)}: pass a str")
-    return visible(default if label is None else label)
+def _text(given: object, name: str, default: str) -> str:
+    if given is not None and not isinstance(given, str):
+        raise TypeError(f"{name} is {shown(given)}: pass a str")
+    return visible(default if given is None else given)
 
 
-def _read(fit: Figures, points: Iterable[Block]) -> tuple[list[Column], list[Column], list[Column]]:
-    """Blocks of the horizontal values, of y and of the residuals, without missing points."""
-    across, up, residuals = [], [], []
-    for _, _, columns in points:
-        across.append(_evaluated(fit, columns[:-1]) if len(columns) > 2 else columns[0])
-        up.append(columns[-1])
-        residuals.append(_evaluated(fit, columns))
-    if not up:
-        raise FitError("x and y hold no points to plot: pass the data, and a generator only once")
-    return across, up, residuals
-
-
-def _evaluated(fit: Figures, columns: list[Column]) -> Column:
-    column = Column.of(evaluate(fit._solution, fit._model.size, columns))
-    if column is None:
-        raise FitError("the fitted values or residuals are past the float range: rescale y")
-    return column
-
-
-def _curve(fit: Figures, low: Fraction, high: Fraction) -> Curve:
-    try:
-        t = fit._critical_t("0.95")
-        reach = t * t * fit._s2.roughly()
-    except FitError:  # totals without Σy², or impossible ones
-        reach = UNDEFINED
-    curve = []
-    for k in range(_SAMPLES + 1):
-        x = low + (high - low) * k / _SAMPLES
-        terms = fit._model.totals.terms.at([x.as_integer_ratio()], fit._model.size)
-        centre = Fraction(
-            to_decimal(fit._solution.value(*terms).roughly(), 120)
-        )  # the exact one can be very long
-        heights = [centre]
-        if reach.denominator:
-            half = Fraction(to_decimal(shortened(reach * fit._solution.leverage(*terms)).root(), 8))
-            heights += [centre - half, centre + half]
-        curve.append((x, heights))
-    return curve
+def _heading(title: str, lines: list[str]) -> tuple[list[str], int]:
+    """The text above the panels, and the pixel where they begin."""
+    elements, y = [], 24
+    if title:
+        short = svg.shortened(title, (_WIDTH - 40) * 0.78)
+        elements.append(
+            svg.text(20, 27, short, "start", style=' font-size="15" font-weight="bold"')
+        )
+        y += 24
+    elements += [svg.text(20, y + _LINE_HEIGHT * k, line, "start") for k, line in enumerate(lines)]
+    return elements, y + _LINE_HEIGHT * len(lines)
 
 
 def _with_room_for(curve: Curve, low: Fraction, high: Fraction) -> tuple[Fraction, Fraction]:
@@ -112,10 +72,10 @@ def _with_room_for(curve: Curve, low: Fraction, high: Fraction) -> tuple[Fractio
     return max(lowest, low - room), min(highest, high + room)
 
 
-def _x_axis(low: Fraction, high: Fraction, left: int) -> Axis:
+def _x_axis(low: Fraction, high: Fraction, left: int, origin: Fraction) -> Axis:
     """The axis with the most ticks whose labels stay apart."""
     for ticks in range(10, 2, -1):
-        axis = Axis(low, high, left, _RIGHT, ticks)
+        axis = Axis(low, high, left, _RIGHT, ticks, origin)
         if (max(svg.text_width(label) for _, label in axis.ticks()) + 8) * ticks < _RIGHT - left:
             break
     return axis
@@ -138,9 +98,7 @@ def _wrapped(parts: list[str]) -> list[str]:
     return [svg.shortened(line, width) for line in lines]
 
 
-def _panel(
-    x_axis: Axis, y_axis: Axis, title: str, xs: list[list[int]], ys: list[Column], curve: Curve
-) -> list[str]:
+def _panel(x_axis: Axis, y_axis: Axis, title: str, curve: Curve, marks: list[str]) -> list[str]:
     left, right, top, bottom = x_axis.start, x_axis.end, y_axis.end, y_axis.start
     elements = [svg.line([(x, top), (x, bottom)], svg.GRID) for x, _ in x_axis.ticks()]
     for y, label in y_axis.ticks():
@@ -155,23 +113,47 @@ def _panel(
     if band:
         outline = [*band[0], *reversed(band[1])]
         elements.append(svg.path(outline, f'fill="{svg.CURVE}" fill-opacity=".18"'))
-    elements += [_marks(xs, ys, y_axis), svg.line(centre, svg.CURVE, 1.6), "</svg>"]
+    elements += [*marks, svg.line(centre, svg.CURVE, 1.6), "</svg>"]
     elements.append(f'<rect {box} fill="none" stroke="{svg.FRAME}"/>')
     return elements
 
 
-def _marks(xs: list[list[int]], ys: list[Column], y_axis: Axis) -> str:
-    """The points, thinned to one per cell of a grid. A lone point has a cell to itself."""
-    places: set[int] = set()
-    for block, column in zip(xs, ys):
-        places.update([x * _ROW + y for x, y in zip(block, y_axis.half_pixels(column))])
+def _half_pixels(axis: Axis, columns: list[Column]) -> list[int]:
+    return [pixel for column in columns for pixel in axis.half_pixels(column)]
+
+
+def _drawn(xs: list[int], layer: Layer, hollow: set[int], axis: Axis) -> list[str]:
+    """The error bars, the points, and the hollow points. They count in half pixels."""
+    ys = _half_pixels(axis, layer.values)
+    elements = []
+    if layer.bars:
+        ends = [_half_pixels(axis, column) for column in layer.bars]
+        bars = sorted({bar for bar in zip(xs, *ends) if bar[1] != bar[2]})
+        steps = [
+            f"M{x - 5} {a}h10m-5 0V{b}m-5 0h10" for x, a, b in bars[:: len(bars) // _MOST_BARS + 1]
+        ]
+        elements.append(_strokes("".join(steps), svg.POINT, 2, 'class="bars" fill="none"'))
+    places = [x * _ROW + y for x, y in zip(xs, ys)]
+    dots, size = _dots({place for k, place in enumerate(places) if k not in hollow})
+    elements.append(_strokes(dots, svg.POINT, size, 'stroke-opacity=".8"'))
+    if hollow:
+        dots, _ = _dots({places[k] for k in hollow})
+        elements += [_strokes(dots, svg.INK, 15, 'class="dropped"'), _strokes(dots, "#fff", 10, "")]
+    return elements
+
+
+def _dots(places: set[int]) -> tuple[str, int]:
+    """The points, thinned to one per cell of a grid; and their size. A lone one always shows."""
     marks, cell = list(places), 2
     while len(marks) > _MOST_MARKS:
         cell += 2
         marks = list({(p // _ROW // cell, p % _ROW // cell): p for p in places}.values())
     dots = "".join(f"M{mark // _ROW} {mark % _ROW}h0" for mark in sorted(marks))
-    size = 13 if len(marks) < 200 else max(8, cell + 2)
+    return dots, 13 if len(marks) < 200 else max(8, cell + 2)
+
+
+def _strokes(path: str, colour: str, width: int, style: str) -> str:
     return (
-        f'<path d="{dots}" transform="scale(.5)" stroke="{svg.POINT}" stroke-width="{size}" '
-        'stroke-linecap="round" stroke-opacity=".8"/>'
+        f'<path d="{path}" transform="scale(.5)" stroke="{colour}" stroke-width="{width}" '
+        f'stroke-linecap="round" {style}/>'
     )

@@ -6,15 +6,16 @@ from .._exact.ratio import Ratio
 from .._input.options import read_level
 from .._input.types import Number
 from ..errors import FitError
+from ..results.choosing import Choosing
 from ..results.figures import Figures
 from ..terms import X
-from . import Document
 from .equation import equation_of
 from .noise import Tidy
-from .notation import decimal_text, superscript, to_decimal
-from .page import Cell, Page, Text, verbatim
+from .notation import decimal_text, number, superscript, to_decimal
+from .page import Cell, Page, verbatim
 
 UNDEFINED = "undefined"
+_HIGH_INFLATION = 10
 
 
 class Reader:
@@ -65,18 +66,44 @@ class Reader:
             return False
 
 
-def summary(fit: Figures, level: Number) -> Document:
-    read, page = Reader(fit), Page()
-    equation = equation_of(fit, solution=read.tidy)
-    page.lines(equation.text())
-    if any(equation.origins):
-        page.lines("The equation is written about a round origin, and the table about zero.")
+def write_summary(page: Page, fit: Choosing, level: Number, *, equation: bool = True) -> None:
+    read = Reader(fit)
+    if equation:
+        written = equation_of(fit, solution=read.tidy)
+        page.lines(written.text())
+        if any(written.origins):
+            page.lines("The equation is written about a round origin, and the table about zero.")
     page.table(_coefficient_table(read, level))
     counts = [["N", "points", str(fit.n)], ["df", "N − coefficients", str(fit.df_resid)]]
     measures = [[label, meaning, read.figure(name)] for label, meaning, name in _measures(fit)]
     page.table(counts + measures, header=False, left=2)
-    page.lines(*read.notes())
-    return page.document()
+
+    notes: list[Cell] = []
+    if fit._model.intercept:
+        notes.append(
+            f"The intercept is fixed at {number(fit._model.intercept)}: R² is of y less that."
+        )
+    if fit._model.known_sigma:
+        notes.append("The errors follow from the known σ, and are not scaled by the scatter.")
+    elif equation and fit._model.totals.is_weighted:
+        notes.append("The errors are scaled by the scatter. If σ is known, pass sigma= instead.")
+    if inflated := _inflated(fit):
+        notes.append(
+            verbatim(
+                f"The other predictors nearly reproduce {inflated} (VIF above {_HIGH_INFLATION}), "
+                "so the data say little about each coefficient alone."
+            )
+        )
+    page.lines(*notes, *read.notes())
+
+
+def _inflated(fit: Choosing) -> str:
+    try:
+        factors = fit.variance_inflation[1:] if len(fit.names) > 1 else ()
+    except FitError:
+        return ""
+    names = [repr(name) for name, factor in zip(fit.names, factors) if factor > _HIGH_INFLATION]
+    return ", ".join(names[:8]) + ", ..." * (len(names) > 8)
 
 
 def percent(level: Number) -> str:
@@ -84,20 +111,19 @@ def percent(level: Number) -> str:
 
 
 def _coefficient_table(read: Reader, level: Number) -> list[list[Cell]]:
-    fit, share = read.fit, percent(level)
+    fit, names, share = read.fit, read.fit.terms, percent(level)
     try:
         intervals = fit.coefficient_intervals(level)
     except FitError:
         intervals = None
 
+    test, vif = "z" if fit._model.known_sigma else "t", ["VIF"] * (len(fit.names) > 1)
     rows: list[list[Cell]] = [
-        ["term", "coefficient", "std. error", "t", "p", f"{share} low", f"{share} high"]
+        ["term", "coefficient", "std. error", test, "p", f"{share} low", f"{share} high", *vif]
     ]
     for k in read.tidy.fitted:
-        x, power = read.tidy.totals.terms.powers[k]
-        name = verbatim(fit.names[x - 1] if k else "intercept")
-        if power > 1:
-            name = Text(f"{name.plain}^{power}", name.typeset + superscript(power))
+        _, power = read.tidy.totals.terms.powers[k]
+        name = verbatim(names[k]) if power < 2 else "x" + superscript(power)
         # A precise coefficient needs more digits, or its interval would look like one number.
         t = abs(fit.t_values[k]) if intervals else 0
         digits = min(int(log10(t)) + 3, 15) if 1e4 < t < inf else 6
@@ -107,7 +133,8 @@ def _coefficient_table(read: Reader, level: Number) -> list[list[Cell]]:
         else:
             tests = [read.figure("t_values", k), read.figure("p_values", k)]
         ends = [read.number(end, digits) for end in intervals[k]] if intervals else [UNDEFINED] * 2
-        rows.append([name, *estimate, *tests, *ends])
+        inflation = [read.figure("variance_inflation", k, 4) if k else "" for _ in vif]
+        rows.append([name, *estimate, *tests, *ends, *inflation])
     return rows
 
 
@@ -116,6 +143,7 @@ def _measures(fit: Figures) -> list[tuple[str, str, str]]:
     is_centred = fit._model.intercept is None
     w, count = ("w·", "Σw") if fit._model.totals.is_weighted else ("", "N")
     total, df_total = (f"Σ({w}(y − ȳ)²)", "(N − 1)") if is_centred else (f"Σ({w}y²)", "N")
+    df = "infinite" if fit._model.known_sigma else fit.df_resid
     rows = [
         ("SSE", f"Σ({w}(y − fit)²)", "sse"),
         ("SE", f"√(SSE / {count}), or RMSE", "se"),
@@ -123,7 +151,12 @@ def _measures(fit: Figures) -> list[tuple[str, str, str]]:
         ("r", "Pearson's, of x and y", "r"),
         ("R²", f"1 − SSE / {total}" + ("" if is_centred else ", uncentred"), "r_squared"),
         ("adjusted R²", f"1 − (1 − R²)·{df_total} / df", "adjusted_r_squared"),
-        ("F", f"on {fit._df_model} and {fit.df_resid} degrees of freedom", "f_statistic"),
+        ("F", f"on {fit._df_model} and {df} degrees of freedom", "f_statistic"),
         ("p of F", "upper tail", "f_p_value"),
     ]
+    if fit._model.known_sigma:
+        rows[0:1] = [
+            ("χ²", "Σ(((y − fit) / σ)²), or SSE", "chi2"),
+            ("p of χ²", "upper tail", "chi2_p_value"),
+        ]
     return [row for row in rows if hasattr(type(fit), row[2])]

@@ -31,7 +31,9 @@ class Symbols:
         return "Σ" + self.product(i, j) if self.product(i, j) else "N"
 
 
-def write_sums(page: Page, tidy: Tidy, symbols: Symbols, blocks: list[Block] | None) -> None:
+def write_sums(
+    page: Page, tidy: Tidy, symbols: Symbols, blocks: list[Block] | None, y_origin: Ratio
+) -> None:
     pairs = _needed_pairs(tidy)
     if blocks is None:
         page.lines(*[f"{symbols.total(*pair)} = {number(tidy.total(*pair))}" for pair in pairs])
@@ -44,6 +46,7 @@ def write_sums(page: Page, tidy: Tidy, symbols: Symbols, blocks: list[Block] | N
 
     def cells(block: Block, row: int) -> list[str]:
         point = [Ratio(*ratio) for ratio in block.point(row)]
+        point[-1] -= y_origin
         monomials = [symbols.terms.monomial(*pair) for pair in pairs]
         products = [prod((point[v] for v in monomial), start=point[0]) for monomial in monomials]
         return ["", *[number(point[v]) for v in bare], *map(number, products)]

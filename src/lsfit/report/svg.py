@@ -28,9 +28,11 @@ def picture(width: int, height: int, title: str, elements: list[str]) -> Plot:
     return Plot(svg, shortened(title, 600))
 
 
-def text(x: float, y: float, content: str, anchor: str = "middle", upright: bool = True) -> str:
-    turn = "" if upright else f' transform="rotate(-90 {x:.1f} {y:.1f})"'
-    return f'<text x="{x:.1f}" y="{y:.1f}" text-anchor="{anchor}"{turn}>{escape(content)}</text>'
+def text(
+    x: float, y: float, content: str, anchor: str = "middle", upright: bool = True, style: str = ""
+) -> str:
+    style += "" if upright else f' transform="rotate(-90 {x:.1f} {y:.1f})"'
+    return f'<text x="{x:.1f}" y="{y:.1f}" text-anchor="{anchor}"{style}>{escape(content)}</text>'
 
 
 def path(points: Iterable[tuple[float, float]], style: str) -> str:

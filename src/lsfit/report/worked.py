@@ -3,12 +3,11 @@
 from collections.abc import Sequence
 
 from .._exact.column import Block
-from .._exact.ratio import Ratio
+from .._exact.ratio import ZERO, Ratio
 from ..errors import FitError
 from ..results.figures import Figures
 from ..solution.exact import steps_by_hand
 from ..terms import X
-from . import Document
 from .as_typed import as_typed
 from .equation import equation_of
 from .notation import (
@@ -29,8 +28,14 @@ _MOST_SYMBOLIC = 5  # unknowns, for showing the matrix in symbols too
 _MOST_STEPS = 12  # unknowns, for showing all of the matrix and every step
 
 
-def explain(fit: Figures, blocks: list[Block] | None) -> Document:
-    model, page, typed = fit._model, Page(), fit
+def is_given(x: object, y: object, weights: object, sigma: object) -> bool:
+    if (x is None) != (y is None) or (x is None and not (weights is None and sigma is None)):
+        raise TypeError("explain needs both x and y, or no data at all")
+    return x is not None
+
+
+def write_work(page: Page, fit: Figures, blocks: list[Block] | None) -> None:
+    model, typed = fit._model, fit
     has_weights = bool(blocks and blocks[0].weights)
     lacks_weights = blocks is not None and model.totals.is_weighted and not has_weights
     if blocks is not None and not lacks_weights:
@@ -45,9 +50,13 @@ def explain(fit: Figures, blocks: list[Block] | None) -> Document:
     page.lines(
         *[Text(f"{to_ascii(s)} is {n}", f"{s} is {n}") for s, n in legend if to_ascii(s) != n]
     )
-    write_sums(page, work.tidy, symbols, None if lacks_weights else blocks)
+    if model.known_sigma:
+        page.lines("Each weight w is 1/σ².")
+    if model.intercept:
+        page.lines(f"The intercept is fixed at {number(model.intercept)}. Below, y is less that.")
+    write_sums(page, work.tidy, symbols, None if lacks_weights else blocks, model.intercept or ZERO)
     if lacks_weights:
-        page.lines("The fit is weighted: pass weights= too for the table of points.")
+        page.lines("The fit is weighted: pass weights= or sigma= too for the table of points.")
     page.heading("2. The normal equations")
     work.normal_equations()
     if list(work.fitted) == [0, X]:
@@ -68,7 +77,6 @@ def explain(fit: Figures, blocks: list[Block] | None) -> Document:
         *["Floats are read as the decimals shown, so the fit's own last digits may differ."]
         * (typed is not fit),
     )
-    return page.document()
 
 
 class _Work:

@@ -1,6 +1,6 @@
-"""Student's t and F: the only approximate figures, good to 1e-12 relative.
+"""Student's t, F, the normal and χ²: the only approximate figures, good to 1e-12 relative.
 
-Both tails are the regularized incomplete beta function
+Every tail is the regularized incomplete beta function
 
     Iₓ(a, b) = xᵃ·yᵇ / B(a, b) / (a continued fraction),    y = 1 − x.
 
@@ -12,6 +12,9 @@ from functools import lru_cache
 from math import exp, log, log1p, nan, pi, sqrt
 
 from .._exact.ratio import Pair, Ratio
+
+# With this many degrees of freedom, t is normal and df·F is χ², to far more than a float's digits.
+ENDLESS = 10**40
 
 _LOG_2PI = log(2 * pi)
 _STIRLING_SERIES = (1 / 12, -1 / 360, 1 / 1260, -1 / 1680, 1 / 1188, -691 / 360360)
@@ -40,7 +43,7 @@ def t_quantile(level: Pair, df: int) -> float:
     """
     inside, whole = level
     outside = whole - inside
-    target = _log_ratio(min(inside, outside), whole)
+    target = log_ratio(min(inside, outside), whole)
     t = sqrt(-2 * target) if outside < inside else exp(target)
     while True:
         top, bottom = t.as_integer_ratio()
@@ -62,8 +65,7 @@ def _log_beta(twice_a: int, twice_b: int, x_part: int, y_part: int) -> tuple[flo
     below_mean = (twice_a * y_part - twice_b * x_part) / (2 * whole)  # a·y − b·x
 
     # Measure x and y against their means, a / (a + b) and b / (a + b), so that the large
-    # parts of the powers and of B(a, b) cancel on paper. What is left to cancel in floats
-    # is about |below_mean|, which is small wherever the result is a float, as min(a, b) ≤ 100.
+    # parts of the powers and of B(a, b) cancel on paper. So do their first-order parts.
     log_front = (
         _log_front_at_mean(a, b)
         + a * _log_over_mean(x_part, whole, -below_mean / a, b / a)
@@ -109,11 +111,21 @@ def _stirling_error(z: float) -> float:
 
 
 def _log_over_mean(part: int, whole: int, excess: float, odds: float) -> float:
-    """log u, where u = 1 + excess = (1 + odds)·part / whole, from the form with more digits."""
-    return log1p(excess) if excess > -0.5 else log1p(odds) + _log_ratio(part, whole)
+    """log u − excess, where u = 1 + excess = (1 + odds)·part / whole, without cancelling."""
+    if excess < -0.5:
+        return log1p(odds) + log_ratio(part, whole) - excess
+    if abs(excess) > 0.5:
+        return log1p(excess) - excess
+    z = excess / (2 + excess)  # log u = 2·(z + z³/3 + z⁵/5 + ...), and 2z − excess = −z·excess
+    total, power, k = -z * excess, 2 * z * z * z, 3.0
+    while total + power != total:
+        total, power, k = total + power / k, power * z * z, k + 2
+    return total
 
 
-def _log_ratio(top: int, bottom: int) -> float:
-    """log(top / bottom), even where the ratio is too small for a float."""
-    shift = max(bottom.bit_length() - top.bit_length() - 1000, 0)
-    return log((top << shift) / bottom) - shift * log(2)
+def log_ratio(top: int, bottom: int) -> float:
+    """log(top / bottom), even where the ratio is past the range of floats."""
+    size = top.bit_length() - bottom.bit_length()
+    if abs(size) < 1000:
+        return log(top / bottom)
+    return log((top << max(-size, 0)) / (bottom << max(size, 0))) + size * log(2)

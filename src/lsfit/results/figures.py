@@ -3,19 +3,39 @@
 from collections.abc import Callable
 from fractions import Fraction
 from functools import cached_property
+from math import nan
+from typing import TypedDict
 
 from .._exact.enclosure import Quantity, over_root
-from .._exact.ratio import UNDEFINED, ZERO, Ratio, sqrt
+from .._exact.ratio import ONE, UNDEFINED, ZERO, Ratio, sqrt
 from .._input.options import read_level
 from .._input.types import Number
 from ..solution import Solution
 from ..solution.model import Model
 from ..sums import Sums
-from .distributions import f_tail, t_quantile
+from .distributions import ENDLESS, f_tail, t_quantile
 from .intervals import Interval, interval
 
 
-class Figures:
+class TableRow(TypedDict):
+    term: str
+    coefficient: float
+    stderr: float
+    t: float
+    p: float
+    low: float
+    high: float
+
+
+class Immutable:
+    def __setattr__(self, name: str, value: object) -> None:
+        raise AttributeError(f"cannot set {name}: a fit is immutable")
+
+    def __delattr__(self, name: str) -> None:
+        raise AttributeError(f"cannot delete {name}: a fit is immutable")
+
+
+class Figures(Immutable):
     """The base of Fit: what follows from the sums alone.
 
     In every tuple, entry 0 is the intercept's, and entry k that of xᵏ or of predictor k.
@@ -36,12 +56,6 @@ class Figures:
     def __init__(self, model: Model, solution: Solution | None = None) -> None:
         state = self.__dict__
         state["_model"], state["_solution"] = model, solution or model.solve(model.fitted)
-
-    def __setattr__(self, name: str, value: object) -> None:
-        raise AttributeError(f"cannot set {name}: a fit is immutable")
-
-    def __delattr__(self, name: str) -> None:
-        raise AttributeError(f"cannot delete {name}: a fit is immutable")
 
     @cached_property
     def coefficients(self) -> tuple[float, ...]:
@@ -70,6 +84,13 @@ class Figures:
     def names(self) -> tuple[str, ...]:
         """The predictors' names. The one predictor of a line or polynomial is "x"."""
         return self._model.x_names
+
+    @property
+    def terms(self) -> tuple[str, ...]:
+        """The name of each coefficient, such as ("intercept", "x", "x^2")."""
+        names = [f"`{name}`" if name == "intercept" else name for name in self.names]
+        powers = self._model.totals.terms.powers[1 : self._model.size]
+        return ("intercept", *[names[x - 1] + f"^{power}" * (power > 1) for x, power in powers])
 
     @property
     def sums(self) -> Sums:
@@ -114,6 +135,18 @@ class Figures:
         """The chance of an F this large if every coefficient but the intercept were zero."""
         return self._tail(self._f, self._df_model)
 
+    @property
+    def chi2(self) -> float:
+        """χ² = Σ((y − f(x)) / σ)²; nan unless σ is known."""
+        return self.sse if self._model.known_sigma else nan
+
+    @property
+    def chi2_p_value(self) -> float:
+        """The chance of a χ² this large if the model and the σ are right."""
+        if not self._model.known_sigma:
+            return nan
+        return self._tail(self._per_degree(self._solution.sse), self.df_resid)
+
     # How sure the coefficients are
 
     @cached_property
@@ -128,7 +161,7 @@ class Figures:
 
     @cached_property
     def p_values(self) -> tuple[float, ...]:
-        """The two-sided p-value of each coefficient, from Student's t."""
+        """The two-sided p-value of each coefficient, from Student's t, or normal if σ is known."""
         return self._per_estimate(lambda b, variance: self._tail(b * b / variance, 1))
 
     def coefficient_intervals(self, level: Number = 0.95) -> tuple[Interval, ...]:
@@ -139,9 +172,19 @@ class Figures:
             for k, variance in enumerate(self._variances)
         )
 
+    def table(self, level: Number = 0.95) -> list[TableRow]:
+        """One dict per coefficient, for `pandas.DataFrame`, `csv.DictWriter` or `json`."""
+        figures = self.coefficients, self.coefficient_stderr, self.t_values, self.p_values
+        return [
+            TableRow(term=term, coefficient=b, stderr=stderr, t=t, p=p, low=low, high=high)
+            for term, b, stderr, t, p, (low, high) in zip(
+                self.terms, *figures, self.coefficient_intervals(level)
+            )
+        ]
+
     @cached_property
     def covariance(self) -> tuple[tuple[float, ...], ...]:
-        """The covariance of the coefficients, s²·(XᵀWX)⁻¹."""
+        """The covariance of the coefficients, s²·(XᵀWX)⁻¹. If σ is known, s² is 1."""
         return self._matrix(self._covariance)
 
     @cached_property
@@ -171,8 +214,12 @@ class Figures:
 
     @cached_property
     def _s2(self) -> Quantity:
-        """s², the variance of a reading of weight 1."""
-        return self._per_degree(self._solution.sse)
+        """s², the variance of a reading of weight 1: known to be 1, or found from the scatter."""
+        return ONE if self._model.known_sigma else self._per_degree(self._solution.sse)
+
+    @property
+    def _df_s2(self) -> int:
+        return ENDLESS if self._model.known_sigma else self.df_resid
 
     @property
     def _f(self) -> Quantity:
@@ -191,17 +238,17 @@ class Figures:
         """A figure of each coefficient and its variance; nan for one that is not estimated."""
         b, fitted = self._solution.coefficient, self._solution.fitted
         pairs = enumerate(self._variances)
-        return tuple([figure(b(k) if k in fitted else ZERO, variance) for k, variance in pairs])
+        return tuple([figure(b(k), variance) if k in fitted else nan for k, variance in pairs])
 
     def _tail(self, f: Quantity, df: int) -> float:
-        return f.settle(lambda value: f_tail(value, df, self.df_resid))
+        return f.settle(lambda value: f_tail(value, df, self._df_s2))
 
     def _critical_t(self, level: object) -> Ratio:
         """How many standard errors an interval of this level reaches each way."""
         chance = read_level(level)
-        if not self.df_resid:
+        if not self._df_s2:
             return UNDEFINED
-        return Ratio(*t_quantile(chance, self.df_resid).as_integer_ratio())
+        return Ratio(*t_quantile(chance, self._df_s2).as_integer_ratio())
 
     def _matrix(self, entry: Callable[[int, int], Quantity]) -> tuple[tuple[float, ...], ...]:
         indices = self._indices

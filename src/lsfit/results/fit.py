@@ -4,21 +4,35 @@ from math import nan
 from typing import Any
 
 from .. import storage
-from .._exact.ratio import ONE, ZERO, Ratio
+from .._exact.ratio import ZERO, Ratio
 from .._input.columns import Source
 from .._input.numbers import read_optional
-from .._input.options import read_positive
 from .._input.points import Points
+from .._input.sigma import reading_noise
 from .._input.tables import Table
-from .._input.types import Number, Numbers, Predictor, Rows
-from ..errors import FitError
+from .._input.types import Number, Numbers, Predictor, Rows, Sigma
 from ..report import Document, Plot
+from .choosing import Choosing
+from .diagnostics import Diagnostics, diagnose
 from .evaluation import evaluate_blocks, for_every_row
 from .figures import Figures
 from .intervals import NO_INTERVAL, Interval, interval
 
 
-class Fit(Figures):
+class Printable:
+    """A fit prints as its equation, which `format` gives."""
+
+    def __str__(self) -> str:
+        return format(self, "")
+
+    def __repr__(self: Any) -> str:
+        equation = str(self)
+        if len(equation) > 100:
+            equation = equation[:90].rpartition(" ")[0] + " ..."
+        return f"<{type(self).__name__} {equation}, n={self.n}>"
+
+
+class Fit(Choosing, Printable):
     """A least-squares fit. It is immutable, keeps no data, and is called like a function.
 
     >>> import lsfit
@@ -52,13 +66,18 @@ class Fit(Figures):
         return self._interval_at(x, level, ZERO)
 
     def prediction_interval(
-        self, x: Predictor, level: Number = 0.95, *, weight: Number | None = None
+        self,
+        x: Predictor,
+        level: Number = 0.95,
+        *,
+        weight: Number | None = None,
+        sigma: Number | None = None,
     ) -> Interval:
         """The interval for one new reading at x: f(x) ± t·s·√(1/weight + leverage).
 
-        `weight` is the new reading's. It is required if the fit is weighted.
+        `weight` or `sigma` is the new reading's. It is required if the points had their own.
         """
-        return self._interval_at(x, level, self._noise(weight))
+        return self._interval_at(x, level, self._noise(weight, sigma))
 
     def _interval_at(self, x: Predictor, level: Number, noise: Ratio) -> Interval:
         solution, t, terms = self._solution, self._critical_t(level), self._terms_at(x)
@@ -66,16 +85,24 @@ class Fit(Figures):
             return NO_INTERVAL
         return interval(solution.value(*terms), self._s2 * (solution.leverage(*terms) + noise), t)
 
-    def _noise(self, weight: object) -> Ratio:
-        """A new reading's variance over s². Weights have no natural unit, so 1 is no default."""
-        if weight is not None:
-            return ONE / read_positive(weight, "weight")
-        if self._model.totals.is_weighted:
-            raise FitError(
-                "the fit is weighted, so the new reading needs a weight too: "
-                "pass weight=, on the same scale as the fit's weights"
-            )
-        return ONE
+    def _noise(self, weight: object, sigma: object) -> Ratio:
+        model = self._model
+        return reading_noise(
+            weight, sigma, model.known_sigma, model.sigma, model.totals.is_weighted
+        )
+
+    def diagnostics(
+        self, x: Rows, y: Numbers, *, weights: Numbers | None = None, sigma: Sigma = None
+    ) -> Diagnostics:
+        """How much each fitted point stands out and pulls on the fit; nan for a dropped row.
+
+        >>> import lsfit
+        >>> x, y = [1, 2, 3, 4, 5], [2, 4, 9, 8, 11]
+        >>> checks = lsfit.fit_line(x, y).diagnostics(x, y)
+        >>> checks.leverage, round(checks.studentized[2], 2)
+        ([0.6, 0.3, 0.2, 0.3, 0.6], 5.88)
+        """
+        return diagnose(self, self._fitted_points(x, y, weights, sigma))
 
     # Reading new data
 
@@ -91,8 +118,13 @@ class Fit(Figures):
     def _sources(self, x: Rows, name: str) -> list[Source]:
         return self._table(name).x_sources(self._model.totals.terms, x)
 
-    def _points(self, x: Rows, y: Any, weights: Numbers | None = None) -> Points:
-        return Points([*self._sources(x, "x"), Source(y, "y")], weights)
+    def _points(self, x: Rows, y: Any, weights: Any = None, sigma: Any = None) -> Points:
+        return Points([*self._sources(x, "x"), Source(y, "y")], weights, sigma=sigma)
+
+    def _fitted_points(self, x: Any, y: Any, weights: Any, sigma: Any) -> Points:
+        if weights is None and sigma is None and self._model.sigma:
+            sigma = self._model.sigma.fraction()
+        return self._points(x, y, weights, sigma)
 
     def _evaluate(self, points: Points) -> list[float]:
         blocks = points.with_arrays()
@@ -106,23 +138,22 @@ class Fit(Figures):
 
         return equation_of(self, spec).code()
 
-    def __str__(self) -> str:
-        return format(self)
-
-    def __repr__(self) -> str:
-        equation = str(self)
-        if len(equation) > 100:
-            equation = equation[:90].rpartition(" ")[0] + " ..."
-        return f"<{type(self).__name__} {equation}, n={self.n}>"
-
     def summary(self, level: Number = 0.95) -> Document:
         """The coefficient table and the measures of fit, as text or, in a notebook, HTML."""
-        from ..report.summary import summary
+        from ..report.page import Page
+        from ..report.summary import write_summary
 
-        return summary(self, level)
+        page = Page()
+        write_summary(page, self, level)
+        return page.document()
 
     def explain(
-        self, x: Rows | None = None, y: Numbers | None = None, *, weights: Numbers | None = None
+        self,
+        x: Rows | None = None,
+        y: Numbers | None = None,
+        *,
+        weights: Numbers | None = None,
+        sigma: Sigma = None,
     ) -> Document:
         """The worked solution: from the points that were fitted, or else from the totals.
 
@@ -138,19 +169,37 @@ class Fit(Figures):
         total  6  11   14   25   45
         ...
         """
-        from ..report.worked import explain
+        from ..report.page import Page
+        from ..report.worked import is_given, write_work
 
-        if (x is None) != (y is None) or (x is None and weights is not None):
-            raise TypeError("explain needs both x and y, or no data at all")
-        return explain(self, None if x is None else list(self._points(x, y, weights)))
+        page, blocks = Page(), None
+        if is_given(x, y, weights, sigma):
+            blocks = list(self._fitted_points(x, y, weights, sigma).with_weights())
+        write_work(page, self, blocks)
+        return page.document()
 
     def plot(
-        self, x: Rows, y: Numbers, *, x_label: str | None = None, y_label: str | None = None
+        self,
+        x: Rows,
+        y: Numbers,
+        *,
+        x_label: str | None = None,
+        y_label: str | None = None,
+        title: str | None = None,
+        weights: Numbers | None = None,
+        sigma: Sigma = None,
     ) -> Plot:
-        """An SVG picture of the points, the fit with its 95% confidence band, and the residuals."""
-        from ..report.plot import plot
+        """An SVG picture of the points, the fit with its 95% confidence band, and the residuals.
 
-        return plot(self, self._points(x, y), x_label, y_label)
+        `sigma` draws error bars. A point whose weight is 0, or whose σ is missing, is hollow.
+        """
+        from ..report.equation import equation_of
+        from ..report.plot import plot
+        from ..report.scene import Scene
+
+        xs = [Source(x, "x")] if self._model.basis else self._sources(x, "x")
+        scene = Scene(self, xs, y, weights, sigma, self._model.sigma)
+        return plot(scene, equation_of(self), x_label, y_label, title)
 
     # Pickles hold the sums' versioned text and the choices made. docs/storage.md defines them.
 

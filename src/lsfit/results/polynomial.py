@@ -1,4 +1,4 @@
-"""What fits of one x add: r, means and deviations; and for a line, its slope and calibration."""
+"""What fits of one x add: r, means, deviations and calibration; and for a line, its slope."""
 
 from math import nan
 
@@ -7,11 +7,13 @@ from .._exact.ratio import Ratio, sqrt
 from .._input.numbers import read_optional
 from .._input.options import read_count
 from .._input.types import Number
+from ..errors import FitError
 from ..line import correlation
 from ..solution.model import Model
 from ..terms import X
+from .calibration import calibrate_line, calibrate_quadratic
 from .fit import Fit
-from .intervals import NO_INTERVAL, Calibration, calibrate
+from .intervals import NO_INTERVAL, Calibration
 
 
 class PolynomialFit(Fit):
@@ -54,6 +56,30 @@ class PolynomialFit(Fit):
         """√(Σ(y − ȳ)² / N)."""
         return sqrt(self._model.totals.variance(self._model.totals.terms.y))
 
+    def x_for(
+        self,
+        y: Number | None,
+        level: Number = 0.95,
+        *,
+        replicates: int = 1,
+        weight: Number | None = None,
+        sigma: Number | None = None,
+    ) -> Calibration:
+        """The x behind a reading y that is the mean of `replicates` readings.
+
+        `weight` or `sigma` is that of one reading. A quadratic is read on the side of its
+        vertex that holds the mean of x. An end of the interval that does not close is infinite.
+        """
+        if self.degree not in (1, 2):
+            raise FitError(f"x_for reads a line or a quadratic, but the degree is {self.degree}")
+        reading = read_optional(y, "y")
+        noise = self._noise(weight, sigma) / read_count(replicates, "replicates", 1, MAX_COUNT)
+        t = self._critical_t(level)
+        if reading is None:
+            return Calibration(nan, nan, NO_INTERVAL)
+        calibrate = calibrate_line if self.degree == 1 else calibrate_quadratic
+        return calibrate(self._solution, Ratio(*reading), noise, self._s2.exactly(), t)
+
 
 class LineFit(PolynomialFit):
     """A straight line, y = intercept + slope·x. `lsfit.line` has the closed form.
@@ -83,26 +109,6 @@ class LineFit(PolynomialFit):
     def intercept_stderr(self) -> float:
         """The standard error of the intercept."""
         return self.coefficient_stderr[0]
-
-    def x_for(
-        self,
-        y: Number | None,
-        level: Number = 0.95,
-        *,
-        replicates: int = 1,
-        weight: Number | None = None,
-    ) -> Calibration:
-        """The x behind a reading y that is the mean of `replicates` readings.
-
-        `weight` is that of one reading. It is required if the fit is weighted.
-        The interval is unbounded if the slope is not significant at this level.
-        """
-        reading = read_optional(y, "y")
-        noise = self._noise(weight) / read_count(replicates, "replicates", 1, MAX_COUNT)
-        t = self._critical_t(level)
-        if reading is None:
-            return Calibration(nan, nan, NO_INTERVAL)
-        return calibrate(self._solution, Ratio(*reading), noise, self._s2.exactly(), t)
 
 
 def polynomial_fit(model: Model) -> PolynomialFit:

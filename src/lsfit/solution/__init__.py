@@ -4,6 +4,7 @@ from abc import ABC, abstractmethod
 from collections.abc import Sequence
 
 from .._exact.enclosure import Quantity
+from .._exact.ratio import Ratio
 from ..totals import Totals
 
 
@@ -33,3 +34,40 @@ class Solution(ABC):
     @abstractmethod
     def leverage(self, terms: Sequence[int], scale: int) -> Quantity:
         """tᵀ(XᵀWX)⁻¹t. Times s², it is the variance of f."""
+
+
+class Wrapped(Solution):
+    """Another solution, for a subclass to change in part."""
+
+    def __init__(self, inner: Solution) -> None:
+        self.inner, self.totals, self.fitted = inner, inner.totals, inner.fitted
+
+    def coefficient(self, k: int) -> Quantity:
+        return self.inner.coefficient(k)
+
+    def value(self, terms: Sequence[int], scale: int) -> Quantity:
+        return self.inner.value(terms, scale)
+
+    @property
+    def sse(self) -> Quantity:
+        return self.inner.sse
+
+    def inverse(self, i: int, j: int) -> Quantity:
+        return self.inner.inverse(i, j)
+
+    def leverage(self, terms: Sequence[int], scale: int) -> Quantity:
+        return self.inner.leverage(terms, scale)
+
+
+class Raised(Wrapped):
+    """A fixed intercept a: the solution through the origin for y − a, raised by a again."""
+
+    def __init__(self, inner: Solution, intercept: Ratio) -> None:
+        super().__init__(inner)
+        self._intercept = intercept
+
+    def coefficient(self, k: int) -> Quantity:
+        return self.inner.coefficient(k) if k else self._intercept
+
+    def value(self, terms: Sequence[int], scale: int) -> Quantity:
+        return self.inner.value(terms, scale) + self._intercept * Ratio(terms[0], scale)

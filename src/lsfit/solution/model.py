@@ -4,11 +4,12 @@ from collections.abc import Sequence
 from typing import NamedTuple
 
 from .. import _fast
-from .._exact.ratio import Ratio
+from .._exact.ratio import ZERO, Ratio
+from .._input.basis import Basis
 from ..errors import FitError, SingularError
 from ..terms import Names
 from ..totals import Totals
-from . import Solution
+from . import Raised, Solution
 from .determinacy import check_determined, collinearity_error, too_few_x
 from .enclosed import AnySolution, solve_large
 from .exact import DependentTermsError, ExactSolution, LineSolution
@@ -21,6 +22,9 @@ class Model(NamedTuple):
     degree: int  # which may be below that of the totals
     intercept: Ratio | None = None  # its value, if it is not to be fitted
     names: Names | None = None  # if they are not the labels of the data
+    known_sigma: bool = False  # whether the weights are 1/σ², and not just in that proportion
+    sigma: Ratio | None = None  # if it is one number
+    basis: Basis | None = None  # the functions of x whose values are the predictors
 
     @property
     def size(self) -> int:
@@ -44,6 +48,11 @@ class Model(NamedTuple):
         totals, count = self.totals, len(fitted)
         if totals.n < count:
             raise self._too_few(f"the data have only {totals.n}")
+        if self.intercept:
+            lowered = self._replace(
+                totals=totals.about({totals.terms.x_count + 1: self.intercept}), intercept=ZERO
+            )
+            return Raised(lowered.solve(fitted, exactly=exactly), self.intercept)
         solution: AnySolution
         try:
             if fitted == _LINE:
