@@ -9,8 +9,8 @@ import sys
 import lsfit
 
 SECONDS = range(0, 400, 20)
-COUNTS = [996, 848, 689, 601, 478, 419, 330, 291, 241, 187,
-          172, 131, 122, 92, 84, 63, 60, 44, 41, 30]  # fmt: skip
+COUNTS = [1011, 860, 682, 605, 474, 391, 340, 268, 242, 196,
+          170, 138, 121, 92, 90, 61, 56, 50, 29, 33]  # fmt: skip
 SIGMA = [math.sqrt(count) for count in COUNTS]  # Poisson's
 
 if __name__ == "__main__":

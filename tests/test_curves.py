@@ -157,6 +157,12 @@ def test_absolute_errors_on_a_perfect_curve(scale, rate):
     assert (fit.n, fit.a, fit.b) == (len(y), close(scale), pytest.approx(rate / 10, abs=1e-11))
 
 
+def test_the_deeper_of_two_valleys():
+    # A slow decay is a local best. A fast one leaves only the squares of the later points.
+    y = [9, 1, 0, 3, 0, 3, 3, 4, 0, 3]
+    assert lsfit.fit_exponential(range(10), y, errors="absolute").sse < sum(v * v for v in y[2:])
+
+
 def test_a_long_tail_of_noise_keeps_its_points():
     rng = random.Random(1)
     y = [1000 * math.exp(-x) + rng.gauss(0, 1) for x in range(1500)]
@@ -164,10 +170,12 @@ def test_a_long_tail_of_noise_keeps_its_points():
     assert (fit.n, fit.b, fit.line.chi2) == (1500, close(-1, 0.01), close(fit.sse))
 
 
-@pytest.mark.parametrize("y", [[0, 0, 0, 1], [5, 0, 0, 0], [0, 0, 0, 0], [1, -1, 0, 0]])
+@pytest.mark.parametrize(
+    "y", [[0, 0, 0, 1], [5, 0, 0, 0], [0, 0, 0, 0], [1, -1, 0, 0], [9, 0, 1, 1, 1, 4, 1, 2, 2, 4]]
+)
 def test_a_fit_that_does_not_converge(y):
     with pytest.raises(FitError, match="does not converge"):
-        lsfit.fit_exponential(range(4), y, errors="absolute")
+        lsfit.fit_exponential(range(len(y)), y, errors="absolute")
 
 
 CURVES = {

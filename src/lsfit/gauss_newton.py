@@ -6,8 +6,9 @@ step that goes too far. The last line, through η + (y − μ)/μ, has the SSE a
 covariance of the curve.
 """
 
-from math import exp, frexp, ldexp, log, sqrt
-from typing import NamedTuple
+from collections.abc import Sequence
+from math import copysign, exp, frexp, ldexp, log, sqrt
+from operator import mul, truediv
 
 from ._exact.ratio import Ratio
 from ._fast.vectors import Vector, at_least, extremes, formula, function
@@ -17,25 +18,10 @@ from .results.polynomial import LineFit
 from .solution.model import Model
 
 _MOST_ROUNDS = 500
-_CLOSE = 1e-12  # a change in η this small ends the search
+_CLOSE = 1e-12  # an error in η this small ends the search
+_POOR = 0.1  # of Σwy², left unexplained
+_RISES = [sign * 2.0**k for sign in (1, -1) for k in range(9)]
 _LEAST = 2.0**-200  # of μ, beside the largest y: there it has no say, but keeps its point
-
-
-class _Round(NamedTuple):
-    """η = level + rise·u, and the best change from there."""
-
-    level: float
-    rise: float
-    change: LineFit
-
-    @property
-    def sse(self) -> float:
-        return float(self.change.sums.sum_yy)
-
-    def descent(self, level: float, rise: float) -> float:
-        """How steeply SSE falls in that direction."""
-        sums = self.change.sums
-        return level * float(sums.sum_y) + rise * float(sums.sum_xy)
 
 
 def least_squares_in_y(x: Vector, y: Vector, sigma: Vector | None) -> tuple[LineFit, int]:
@@ -45,70 +31,122 @@ def least_squares_in_y(x: Vector, y: Vector, sigma: Vector | None) -> tuple[Line
         fit_line(x, y)  # which says what is lacking
 
     # Bring x between 0 and 1, and the largest y and the smallest σ near 1.
-    u = formula(lambda v: (v - low) / (high - low), x)
-    u = [*map(float, u)] if isinstance(u, list) else u
+    u = formula(lambda v: (v - low) / (high - low) * 1.0, x)
     least, most = extremes(y)
     sign, y_bits = (1 if most >= -least else -1), frexp(max(most, -least))[1] - 1
-    y = _scaled(y, sign, y_bits)
-    sigma_bits = 0 if sigma is None else frexp(extremes(sigma)[0])[1]
-    s = formula(lambda v: 0 * v + 1, y) if sigma is None else _scaled(sigma, 1, sigma_bits)
+    sigma_bits = 0 if sigma is None else frexp(extremes(sigma)[0])[1] - 1
+    sigma = None if sigma is None else _scaled(sigma, 1, sigma_bits)
+    points = _Points(u, _scaled(y, sign, y_bits), sigma)
 
-    def linearized(level: float, rise: float) -> tuple[Vector, Vector, Vector]:
-        eta = formula(lambda u: level + rise * u, u)
-        mu = at_least(function(exp, eta), _LEAST)
-        return eta, formula(lambda y, mu: (y - mu) / mu, y, mu), formula(_weight, mu, s)
+    found = _search(points, points.start())
+    if (least or most) and (not found or found[0] > _POOR):
+        # Noisy points can have several valleys. Search again, from the best of a survey.
+        unexplained, flip, *start = min(map(points.best_with_rise, _RISES))
+        if not found or unexplained < found[0] * (1 - 1e-9):
+            points, sign = _Points(u, _scaled(points.y, int(flip), 0), sigma), sign * int(flip)
+            found = _search(points, start)
+    if not found:
+        raise FitError(
+            "the fit does not converge: no one curve is best, as when a spike at one end fits "
+            "better than any other. Check the data, or try another model"
+        )
 
-    def round_at(level: float, rise: float) -> _Round | None:
-        try:
-            _, d, w = linearized(level, rise)
-            return _Round(level, rise, fit_line(u, d, weights=w))
-        except (OverflowError, FitError):
-            return None
-
-    now, share = round_at(*_start(u, y, s)) or round_at(0, 0), 1.0
-    for _ in range(_MOST_ROUNDS):
-        if now is None or share < 1e-12:
-            break
-        step = now.change.coefficients
-        size = (abs(step[0]) + abs(step[1])) / (1 + abs(now.rise))
-        if size < _CLOSE or (size < 30 * _CLOSE and share < 0.1):  # or only rounding is left
-            eta, d, w = linearized(now.level, now.rise)
-            line = fit_line(x, formula(lambda eta, d: eta + d + y_bits * log(2), eta, d), weights=w)
-            unit = Ratio(4 ** max(y_bits - sigma_bits, 0), 4 ** max(sigma_bits - y_bits, 0))
-            totals = line._model.totals.reweighted(unit)
-            return LineFit(Model(totals, 1, known_sigma=sigma is not None)), sign
-        share = min(share, 1 / max(size, 1))
-        trial = round_at(now.level + share * step[0], now.rise + share * step[1])
-        if trial and _is_better(trial, now):
-            now, share = trial, min(2 * share, 1)
-        else:
-            share /= 2
-    raise FitError(
-        "the fit does not converge: no one curve is best, as when all but one y are 0. "
-        "Check the data, or try another model"
-    )
-
-
-def _is_better(trial: _Round, now: _Round) -> bool:
-    """SSE has not risen, and the step has not gone far up the other side of the valley."""
-    step = now.change.coefficients
-    rounding = 1e-13 * sqrt(now.sse * (now.sse + float(now.change.sums.total())))
-    return trial.sse <= now.sse + rounding and trial.descent(*step) > -now.descent(*step) / 2
-
-
-def _start(u: Vector, y: Vector, s: Vector) -> tuple[float, ...]:
-    """The line through ln y with weights (y/σ)², over the positive y."""
-    weights = formula(_weight, at_least(y, 0.0), s)
-    try:
-        return fit_line(u, function(log, at_least(y, _LEAST)), weights=weights).coefficients
-    except SingularError:
-        return 0, 0
-
-
-def _weight(mu: Vector, s: Vector) -> Vector:
-    return (mu / s) * (mu / s)
+    eta, d, w = points.linearized(*found[1])
+    line = fit_line(x, formula(lambda eta, d: eta + d + y_bits * log(2), eta, d), weights=w)
+    unit = Ratio(4 ** max(y_bits - sigma_bits, 0), 4 ** max(sigma_bits - y_bits, 0))
+    return LineFit(
+        Model(line._model.totals.reweighted(unit), 1, known_sigma=sigma is not None)
+    ), sign
 
 
 def _scaled(values: Vector, sign: int, bits: int) -> Vector:
-    unit = ldexp(sign, bits - 1)
-    return formula(lambda v: v / unit / 2, values)
+    unit = ldexp(sign, bits)
+    return formula(lambda v: v / unit, values)
+
+
+class _Points:
+    def __init__(self, u: Vector, y: Vector, sigma: Vector | None) -> None:
+        self.u, self.y, self.sigma = u, y, sigma
+
+    def weights(self, mu: Vector) -> Vector:
+        ratios = mu if self.sigma is None else formula(truediv, mu, self.sigma)
+        return formula(mul, ratios, ratios)
+
+    def start(self) -> tuple[float, ...]:
+        """The line through ln y with weights (y/σ)², over the positive y."""
+        ln_y, weights = function(log, at_least(self.y, _LEAST)), self.weights(at_least(self.y, 0.0))
+        try:
+            return fit_line(self.u, ln_y, weights=weights).coefficients
+        except SingularError:
+            return 0, 0
+
+    def best_with_rise(self, rise: float) -> tuple[float, float, float, float]:
+        """For the best curve of this shape: the share left unexplained, sign, level and rise."""
+        top = max(rise, 0)
+        shape = function(exp, formula(lambda u: rise * u - top, self.u))
+        fit = fit_line(shape, self.y, sigma=self.sigma, fit_intercept=False)
+        return 1 - fit.r_squared, copysign(1, fit.slope), log(abs(fit.slope) or 1) - top, rise
+
+    def linearized(self, level: float, rise: float) -> tuple[Vector, Vector, Vector]:
+        """η = level + rise·u; then (y − μ)/μ, and its weights."""
+        eta = formula(lambda u: level + rise * u, self.u)
+        mu = at_least(function(exp, eta), _LEAST)
+        return eta, formula(lambda y, mu: (y - mu) / mu, self.y, mu), self.weights(mu)
+
+
+class _Round:
+    """One η, its SSE, and the best step from it. Raises where the curve is absurd."""
+
+    def __init__(self, points: _Points, level: float, rise: float) -> None:
+        _, d, w = points.linearized(level, rise)
+        change = fit_line(points.u, d, weights=w)
+        if change.unscaled_covariance[1][1] > _LEAST**-0.7:
+            raise SingularError("one point has all the weight, so that even _LEAST has a say")
+        sums = change.sums
+        self.at, self.step = (level, rise), change.coefficients
+        self.size = sum(map(abs, self.step)) / (1 + abs(rise))
+        self.sse, self._weight = float(sums.sum_yy), float(sums.total())
+        self.unexplained = self.sse / (self.sse + self._weight)  # at the best η, that is Σwy²
+        self._pull = float(sums.sum_y), float(sums.sum_xy)
+
+    def stepped(self, share: float) -> list[float]:
+        return [value + share * step for value, step in zip(self.at, self.step)]
+
+    def descent(self, step: tuple[float, ...]) -> float:
+        """How steeply SSE falls in that direction."""
+        return self._pull[0] * step[0] + self._pull[1] * step[1]
+
+    def is_bettered_by(self, trial: "_Round") -> bool:
+        """SSE has not risen, and the step has not gone far up the other side of the valley."""
+        rounding = 1e-13 * sqrt(self.sse * (self.sse + self._weight))
+        is_lower = trial.sse <= self.sse + rounding
+        return is_lower and trial.descent(self.step) > -self.descent(self.step) / 2
+
+
+def _round(points: _Points, *at: float) -> _Round | None:
+    try:
+        return _Round(points, *at)
+    except (OverflowError, FitError):
+        return None
+
+
+def _search(points: _Points, start: Sequence[float]) -> tuple[float, Sequence[float]] | None:
+    """The share of Σwy² left unexplained; and an η that the last line's step will finish."""
+    now, share = _round(points, *start), 1.0  # of the step
+    for _ in range(_MOST_ROUNDS):
+        if now is None or share < 1e-12:
+            break
+        if now.size < _CLOSE or (now.size < 30 * _CLOSE and share < 0.1):  # only rounding is left
+            return now.unexplained, now.at
+        share = min(share, 1 / now.size)
+        trial = _round(points, *now.stepped(share))
+        if trial is None or not now.is_bettered_by(trial):
+            share /= 2
+            continue
+        # The descent that is left shows how fast the steps close in, and how far to step next.
+        left = trial.descent(now.step) / (now.descent(now.step) or 1)
+        rate = max(trial.size / now.size, abs(1 - (1 - left) / share))
+        if trial.size < 1e-8 and trial.size * rate < _CLOSE:
+            return trial.unexplained, trial.stepped(1)
+        now, share = trial, min(share / max(1 - left, 0.5), 2)
+    return None

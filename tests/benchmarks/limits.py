@@ -1,12 +1,16 @@
-"""Under a 1 GB memory cap: how soon refusals come, and the cost of the largest fits and streams."""
+"""How soon refusals come, how time and memory grow, and the cost of the largest fits."""
 
 import random
 import resource
 import time
 from functools import partial
 
+import numpy as np
+
 import lsfit
 from refusals import refusals
+
+from .speed import peak_bytes
 
 
 def timed(call):
@@ -36,30 +40,47 @@ def streams(rng):
         print(f"line, {n:,} generated points: {seconds:.3f} s, +{resident() - before:.2f} MB")
 
 
+def reversed_windows():
+    for n in (30_000, 300_000):
+        window = lsfit.Window(span=n)
+        seconds = timed(lambda n=n, window=window: [window.add(x, x) for x in range(n, 0, -1)])
+        print(f"span window, {n:,} points in reverse: {seconds:.2f} s")
+
+
+def growth():
+    generator = np.random.default_rng()
+    for n, p in [(10**6, 1), (10**7, 1), (10**5, 10), (10**6, 10), (2000, 30), (2000, 300)]:
+        rows, y = generator.normal(size=(n, p)), generator.normal(size=n)
+
+        def fit(rows=rows, y=y):
+            return lsfit.fit_multiple(rows, y).p_values
+
+        seconds = min(timed(fit) for _ in range(3))
+        memory = f", {peak_bytes(fit) / 1e6:.1f} MB" if p <= 10 else ""
+        print(f"arrays, {n:,} rows of {p}: {seconds:.3f} s{memory}", flush=True)
+
+
 def largest_fits(rng):
     y = [rng.gauss(0, 1) for _ in range(1000)]
     for name, x, size in [
-        *[(f"degree {d}", y[::-1], d) for d in (20, 30, 40, 45)],
+        *[(f"degree {d}", [rng.gauss(0, 1) for _ in y], d) for d in (30, 50)],
         *[
             (f"{p} predictors", [[rng.gauss(0, 1) for _ in range(p)] for _ in y], 0)
-            for p in (50, 100, 115)
+            for p in (100, 300, 400)
         ],
     ]:
         start = time.perf_counter()
-        try:
-            fit = lsfit.fit_polynomial(x, y, size) if size else lsfit.fit_multiple(x, y)
-        except lsfit.FitError:
-            print(f"{name}: refused")
-            continue
+        fit = lsfit.fit_polynomial(x, y, size) if size else lsfit.fit_multiple(x, y)
         seconds = time.perf_counter() - start
-        reports = {"summary": fit.summary, "explain": fit.explain, "plot": partial(fit.plot, x, y)}
-        more = ", ".join(f"{report} {timed(call):.1f} s" for report, call in reports.items())
+        reports = {"repr": fit.__repr__, "summary": fit.summary, "plot": partial(fit.plot, x, y)}
+        more = ", ".join(f"{report} {timed(call):.2f} s" for report, call in reports.items())
         print(f"{name}: {seconds:.2f} s; then {more}", flush=True)
 
 
 if __name__ == "__main__":
-    resource.setrlimit(resource.RLIMIT_AS, (2**30, 2**30))
     streams(random.Random())  # first, while the peak of memory is still low
     for name, (call, _) in refusals().items():
         print(f"refused in {timed(lambda call=call: refused(call)):.3f} s: {name}")
+    reversed_windows()
+    growth()
     largest_fits(random.Random())

@@ -11,8 +11,10 @@ import sys
 from fractions import Fraction
 from functools import partial
 
+import mpmath
 import numpy as np
 import pandas as pd
+import scipy.optimize
 import scipy.stats
 import statsmodels.api as sm
 from matplotlib.figure import Figure
@@ -151,6 +153,92 @@ def evaluating_arrays(n, degree, residuals=False):
     return partial(fit.predict, x), {"NumPy": lambda: np.polyval(coefficients, x).tolist()}
 
 
+def at_equal_accuracy(n, degree):
+    """mpmath with enough digits for the nearest floats, by its quickest route."""
+    x, y = column("gaussian", n), column("gaussian", n)
+
+    def peer():
+        with mpmath.workdps(40):
+            terms = [[mpmath.mpf(1)] * n, list(map(mpmath.mpf, x))]
+            while len(terms) <= degree:
+                terms.append([a * b for a, b in zip(terms[-1], terms[1])])
+            sums = [mpmath.fdot(terms[k // 2], terms[k - k // 2]) for k in range(2 * degree + 1)]
+            matrix = [sums[k : k + degree + 1] for k in range(degree + 1)]
+            return mpmath.lu_solve(matrix, [mpmath.fdot(t, y) for t in terms])
+
+    return lambda: lsfit.fit_polynomial(x, y, degree).coefficients, {"mpmath": peer}
+
+
+def curve(n, kind, wrap):
+    x = generator.uniform(1, 5, n)
+    sigma = generator.uniform(0.5, 1, n)
+    x, y, sigma = map(wrap, (x, 90 * np.exp(-x / 2) + generator.normal(0, sigma), sigma))
+
+    def exponential(x, a, b):
+        return a * np.exp(b * x)
+
+    def power(x, a, b):
+        return a * x**b
+
+    def through_waves():
+        return np.linalg.lstsq(np.column_stack([np.ones(n), np.sin(x), np.cos(x)]), y)
+
+    waves = {"sin(x)": math.sin, "cos(x)": math.cos}
+    ours, name, peer = {
+        "fit_exponential": (
+            lambda: lsfit.fit_exponential(x, y).b,
+            "NumPy",
+            lambda: np.polyfit(x, np.log(y), 1),
+        ),
+        "fit_power": (
+            lambda: lsfit.fit_power(x, y).b,
+            "NumPy",
+            lambda: np.polyfit(np.log(x), np.log(y), 1),
+        ),
+        "fit_logarithmic": (
+            lambda: lsfit.fit_logarithmic(x, y).b,
+            "NumPy",
+            lambda: np.polyfit(np.log(x), y, 1),
+        ),
+        "fit_exponential, absolute": (
+            lambda: lsfit.fit_exponential(x, y, errors="absolute").b,
+            "curve_fit",
+            partial(scipy.optimize.curve_fit, exponential, x, y, (50, -0.3)),
+        ),
+        "fit_power, sigma": (
+            lambda: lsfit.fit_power(x, y, sigma=sigma).b,
+            "curve_fit",
+            partial(scipy.optimize.curve_fit, power, x, y, (50, -1), sigma, True),
+        ),
+        "fit_line, sigma": (
+            lambda: lsfit.fit_line(x, y, sigma=sigma).coefficient_stderr,
+            "NumPy",
+            lambda: np.polyfit(x, y, 1, w=1 / np.asarray(sigma), cov="unscaled"),
+        ),
+        "fit_basis": (lambda: lsfit.fit_basis(x, y, waves).coefficients, "NumPy", through_waves),
+    }[kind]
+    return ours, {name: peer}
+
+
+def diagnostics(n, predictors):
+    rows, y = generator.normal(size=(n, predictors)), generator.normal(size=n)
+    fit, peer = lsfit.fit_multiple(rows, y), sm.OLS(y, sm.add_constant(rows)).fit()
+
+    def influence():
+        # Its own external residuals refit the model n times, so convert the internal ones.
+        found = peer.get_influence()
+        r = found.resid_studentized_internal
+        external = r * np.sqrt((peer.df_resid - 1) / (peer.df_resid - r * r))
+        return (
+            found.hat_matrix_diag,
+            external,
+            found.cooks_distance,
+            sm.stats.durbin_watson(peer.resid),
+        )
+
+    return partial(fit.diagnostics, rows, y), {"statsmodels": influence}
+
+
 def line_with_errors(n):
     x, y = column("gaussian", n), column("gaussian", n)
 
@@ -246,8 +334,11 @@ def script(n):
     return ours, {"NumPy": start("import numpy; numpy.polyfit(x, y, 2)")}
 
 
+CURVES = [
+    *["fit_exponential", "fit_power", "fit_logarithmic", "fit_basis"],
+    *["fit_exponential, absolute", "fit_power, sigma", "fit_line, sigma"],
+]
 STATISTICS, NUMPY = {"statistics": statistics_pair}, {"NumPy": numpy_pair}
-FRACTION = {"Fraction": partial(fraction_sums, degree=1)}
 
 # The work, its number of points, how to prepare it, and the least acceptable ratio.
 FLOORS = [
@@ -268,6 +359,21 @@ FLOORS = [
 ]
 
 OTHERS = [
+    ("arrays: line, beside linregress too", 10**6, partial(arrays, degree=1, scipy_too=True)),
+    (
+        "arrays: 10 predictors, DataFrame",
+        10**5,
+        partial(large_model, predictors=10, wrap=pd.DataFrame),
+    ),
+    *[(f"arrays: degree {d}", 10**4, partial(arrays, degree=d)) for d in (10, 50)],
+    *[(f"degree {d}, equal accuracy", 10**4, partial(at_equal_accuracy, degree=d)) for d in (1, 5)],
+    *[
+        (f"{kind}, {container}", n, partial(curve, kind=kind, wrap=wrap))
+        for kind in CURVES
+        for container, wrap in [("lists", np.ndarray.tolist), ("arrays", np.asarray)]
+        for n in (20, 10**5)
+    ],
+    *[(f"diagnostics, {p} predictors", 10**5, partial(diagnostics, predictors=p)) for p in (1, 5)],
     ("arrays: predict", 10**6, partial(evaluating_arrays, degree=1)),
     ("arrays: residuals", 10**6, partial(evaluating_arrays, degree=1, residuals=True)),
     *[("line, floats", n, lines) for n in (10, 1000, 10**4, 10**5, 10**6)],
@@ -304,7 +410,6 @@ OTHERS = [
     ("fit and summary", 100, partial(after_a_fit, what="summary")),
     *[("plot", n, partial(after_a_fit, what="plot")) for n in (100, 10**5)],
     ("add, point by point", 10**4, adding),
-    ("window of 60", 10**4, partial(rolling, extent={"size": 60}, params_only=True)),
     ("window of 60, after a 1e-300", 10**4, partial(rolling, extent={"size": 60}, outlier=1e-300)),
     ("window by span", 10**4, partial(rolling, extent={"span": 60})),
 ]

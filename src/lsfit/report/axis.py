@@ -35,9 +35,10 @@ class Axis:
         rough = (self.high - self.low) / ticks
         decade = Fraction(10) ** to_decimal(rough, 20).adjusted()
         self._step = next(decade * k for k in (1, 2, 5, 10) if decade * k >= rough)
-        self.origin = Fraction(origin)
-        if max(abs(low - origin), abs(high - origin)) > _LONGEST_TICK * self._step:
-            self.origin = floor(high / (1000 * decade)) * 1000 * decade
+        # Count from zero if that keeps the ticks short, or else from the origin offered.
+        origins = [Fraction(0), Fraction(origin), floor(high / (1000 * decade)) * 1000 * decade]
+        longest = _LONGEST_TICK * self._step
+        self.origin = next((o for o in origins if max(o - low, high - o) <= longest), origins[-1])
 
     def ticks(self) -> list[tuple[float, str]]:
         """The pixel and label of each tick."""

@@ -74,7 +74,9 @@ def _about_the_line(curve: Curve) -> list[str]:
     lines = [f"Below, {_FORMS[curve.kind][2]}."]
     if curve.is_absolute and curve.has_ln_y:
         lines[0] = lines[0].replace("ln y", "ln fit + (y − fit)/fit")
-        lines.append("The line is weighted by fit², and was refitted until it stopped changing.")
+        lines.append(
+            "The line is weighted by (fit/σ)², and was refitted until it stopped changing."
+        )
     return lines
 
 
@@ -82,7 +84,7 @@ def curve_summary(fit: Any, curve: Curve, level: Number) -> Document:
     page, share = Page(), percent(level)
     equation = curve_equation(curve)
     page.lines(
-        equation.text(), f"This is the {_FORMS[curve.kind][0]} of least {_minimized(curve)}."
+        equation.text(), f"{_FORMS[curve.kind][0]} was fitted to minimize {_minimized(curve)}."
     )
     if any(equation.origins):
         page.lines("The equation is written about a round origin, and the table about zero.")
@@ -124,7 +126,7 @@ def explain_curve(fit: Any, curve: Curve, x: Any, y: Any, weights: Any, sigma: A
     page, blocks = Page(), None
     form, straight, _ = _FORMS[curve.kind]
     page.heading("0. Taking logarithms")
-    page.lines(f"{form} is {straight}. The fit has the least {_minimized(curve)}.")
+    page.lines(f"{form} is {straight}. The fit minimizes {_minimized(curve)}.")
     if is_given(x, y, weights, sigma):
         if weights is None and sigma is None and curve.sigma:
             sigma = curve.sigma.fraction()

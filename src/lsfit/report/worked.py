@@ -51,7 +51,7 @@ def write_work(page: Page, fit: Figures, blocks: list[Block] | None) -> None:
         *[Text(f"{to_ascii(s)} is {n}", f"{s} is {n}") for s, n in legend if to_ascii(s) != n]
     )
     if model.known_sigma:
-        page.lines("Each weight w is 1/σ².")
+        page.lines("Each weight w is 1/σ², for the known σ of this y.")
     if model.intercept:
         page.lines(f"The intercept is fixed at {number(model.intercept)}. Below, y is less that.")
     write_sums(page, work.tidy, symbols, None if lacks_weights else blocks, model.intercept or ZERO)

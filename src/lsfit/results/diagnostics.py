@@ -54,11 +54,12 @@ def _of_each_point(fit: Figures, block: Block) -> list[tuple[float, float, float
         h = solution.leverage(*terms) * w
         e = Ratio(*y) - solution.value(*terms)
         square = e * abs(e) * w  # w·e², with the sign of e
-        pull = square / (1 - h)
+        rest = 1 - h
+        pull = square / rest
         s2_without = (
             ONE if model.known_sigma else (sse - abs(pull)) / (df - 1) if df > 1 else UNDEFINED
         )
         studentized = sqrt(pull / s2_without)
-        cooks_distance = float(abs(pull) * h / (1 - h) / per_term)
+        cooks_distance = float(abs(pull) * h / rest / per_term)
         figures.append((float(h), studentized, cooks_distance, sqrt(square / sse)))
     return figures
