@@ -179,7 +179,7 @@ def test_a_wrong_estimate_changes_nothing(monkeypatch):
 @pytest.mark.parametrize("seed", range(80))
 def test_random_shapes_and_data(seed):
     rng = random.Random(seed)
-    n = rng.choice([3, 49, 50, 80, 127, 128, 200, BLOCK])
+    n = rng.choice([3, 119, 120, 200, 500, BLOCK])
     kinds = [
         "gaussian",
         "two-decimal",

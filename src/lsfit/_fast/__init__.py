@@ -6,6 +6,7 @@ plain path. Each may leave some rows, or all, to that path. Short input never co
 
 import sys
 from collections.abc import Iterator, Sequence
+from itertools import repeat
 from typing import Any
 
 from .._exact.column import FLOATS, ArrayBlock, Block, Column
@@ -13,7 +14,7 @@ from .._exact.enclosure import Quantity
 from . import grid, packed, peeled, shortened
 
 # Below these, preparing costs more than it saves. Tests set them to infinity.
-shortest: float = 50  # points, to sum
+shortest: float = 120  # points, to sum
 shortest_to_evaluate: float = 12
 shortest_array: float = 1500  # values, in all the columns
 shortest_system: float = 7  # unknowns, to use `inverse`
@@ -42,11 +43,15 @@ def sum_lists(block: Block, power: int, pairs: Pairs) -> tuple[Sums | None, list
         sums, scales, strays = found
         return (sums[0][0], [1, *scales], [sums[i][j] for i, j in pairs], 0), strays
 
-    places, strays = _split(every)
-    if power > 1 or not (len(columns) > 3 or len(every) == 2):
+    places, strays = grid.split(every, _DEPTH) or (None, [])
+    is_float_line = len(every) == 2 and places and 0 < min(places) <= max(places) < 1000
+    if power > 1 or not (is_float_line or len(columns) > 3):
         return None, strays
     rows, weights, columns = block.without(strays)
-    sums, scales = packed.sum_products(weights, columns, places)
+    if places and is_float_line:
+        sums, scales = packed.of_two(columns[0], columns[1], places)
+    else:
+        sums, scales = packed.of_many(weights, columns, places)
     n_weighted = len(rows) - weights.count_ones() if weights else 0
     return (len(rows), scales, [sums[i][j] for i, j in pairs], n_weighted), strays
 
@@ -100,17 +105,13 @@ def evaluate(
     Also gives the rows that are unsure. Results far below 2^size are the likely ones.
     """
     n = len(columns[0])
-    places, strays = _split(columns)
+    places, strays = grid.split(columns, _DEPTH) or (None, [])
     if strays:
         columns = [_zeroed(column, strays) for column in columns]
-    found = shortened.values(multiples, degree, [*map(Column.integers, columns, places)], size)
+    found = shortened.values(
+        multiples, degree, [*map(Column.integers, columns, places or repeat(None))], size
+    )
     return (found[0], found[1] + strays) if found else ([0.0] * n, range(n))
-
-
-def _split(columns: list[Column]) -> tuple[Sequence[int | None], list[int]]:
-    """The binary places of each column, if they are found on the way, and the stray rows."""
-    unknown: list[int | None] = [None] * len(columns)
-    return grid.split(columns, _DEPTH) or (unknown, [])
 
 
 def _zeroed(column: Column, rows: list[int]) -> Column:

@@ -10,7 +10,8 @@ base 2ᴷ, which are unique. The width K makes them so, since Σ|ab| ≤ ‖a‖
 """
 
 from collections.abc import Sequence
-from math import frexp, inf
+from itertools import repeat
+from math import floor, frexp, inf
 from operator import mul
 
 from .._exact.column import FLOATS, Column
@@ -19,30 +20,33 @@ from .._exact.ratio import Matrix
 SPARE_BITS = 2  # one for the sign, one for the 2 of 2xy
 
 
-def sum_products(
-    weights: Column | None, columns: list[Column], places: Sequence[int | None]
+def of_two(x: Column, y: Column, places: Sequence[int]) -> tuple[Matrix, list[int]]:
+    """As `of_many`, for two columns of floats. With P = x + y·2ᴷ, P² = x² + 2xy·2ᴷ + y²·2²ᴷ."""
+    x_scale, y_scale = 1 << places[0], 1 << places[1]
+    x_bits = _norm_bits(x, x_scale)
+    width = x_bits + max(x_bits, _norm_bits(y, y_scale)) + SPARE_BITS  # the top lane needs no room
+    x_factor, y_factor = float(x_scale), float(y_scale)
+    first = second = 0
+    for u, v in zip(x.values, y.values):
+        packed = floor(u * x_factor) + (floor(v * y_factor) << width)
+        first += packed
+        second += packed * packed
+    xx, twice_xy, yy = _lanes(second, width, 3)
+    sums = [[len(x), *_lanes(first, width, 2)], [0, xx, twice_xy // 2], [0, 0, yy]]
+    return sums, [1, x_scale, y_scale]
+
+
+def of_many(
+    weights: Column | None, columns: list[Column], places: Sequence[int] | None
 ) -> tuple[Matrix, list[int]]:
     """The upper triangle of Σw·a·b over 1 and the columns; and the scales of w and of each."""
     every = [weights, *columns] if weights else columns
-    integers, scales = zip(*map(Column.integers, every, places))
+    integers, scales = zip(*map(Column.integers, every, places or repeat(None)))
     bits = [*map(_norm_bits, every, scales)]
     if weights:
         width = 2 * max(bits[1:]) + bits[0] + SPARE_BITS
         return _rows(integers[0], integers[1:], width), list(scales)
-    if len(columns) == 2:  # the top lane needs no room
-        return _pair(integers[0], integers[1], bits[0] + max(bits) + SPARE_BITS), [1, *scales]
     return _rows(None, integers, 2 * max(bits) + SPARE_BITS), [1, *scales]
-
-
-def _pair(xs: Sequence[int], ys: Sequence[int], width: int) -> Matrix:
-    """With P = x + y·2ᴷ, P² = x² + 2xy·2ᴷ + y²·2²ᴷ."""
-    first = second = 0
-    for x, y in zip(xs, ys):
-        packed = x + (y << width)
-        first += packed
-        second += packed * packed
-    xx, twice_xy, yy = _lanes(second, width, 3)
-    return [[len(xs), *_lanes(first, width, 2)], [0, xx, twice_xy // 2], [0, 0, yy]]
 
 
 def _rows(w: Sequence[int] | None, columns: Sequence[Sequence[int]], width: int) -> Matrix:

@@ -68,8 +68,8 @@ def _log_beta(twice_a: int, twice_b: int, x_part: int, y_part: int) -> tuple[flo
     # parts of the powers and of B(a, b) cancel on paper. So do their first-order parts.
     log_front = (
         _log_front_at_mean(a, b)
-        + a * _log_over_mean(x_part, whole, -below_mean / a, b / a)
-        + b * _log_over_mean(y_part, whole, below_mean / b, a / b)
+        + _log_power(a, x_part, whole, -below_mean, b)
+        + _log_power(b, y_part, whole, below_mean, a)
     )
 
     # The fraction converges below the mean. Above it, use Iₓ(a, b) = 1 − I_y(b, a). Just below
@@ -110,17 +110,18 @@ def _stirling_error(z: float) -> float:
     return sum(term * z ** -(2 * k + 1) for k, term in enumerate(_STIRLING_SERIES))
 
 
-def _log_over_mean(part: int, whole: int, excess: float, odds: float) -> float:
-    """log u − excess, where u = 1 + excess = (1 + odds)·part / whole, without cancelling."""
+def _log_power(a: float, part: int, whole: int, first_order: float, b: float) -> float:
+    """a·log u − first_order, for u = 1 + first_order/a = (1 + b/a)·part/whole."""
+    excess = first_order / a
     if excess < -0.5:
-        return log1p(odds) + log_ratio(part, whole) - excess
-    if abs(excess) > 0.5:
-        return log1p(excess) - excess
+        return a * (log1p(b / a) + log_ratio(part, whole)) - first_order
+    if excess > 0.5 or -8 < first_order < 8:
+        return a * log1p(excess) - first_order
     z = excess / (2 + excess)  # log u = 2·(z + z³/3 + z⁵/5 + ...), and 2z − excess = −z·excess
     total, power, k = -z * excess, 2 * z * z * z, 3.0
     while total + power != total:
         total, power, k = total + power / k, power * z * z, k + 2
-    return total
+    return a * total
 
 
 def log_ratio(top: int, bottom: int) -> float:
