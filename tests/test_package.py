@@ -58,7 +58,7 @@ def test_a_fit_loads_no_slow_module():
 def test_every_public_name_has_a_docstring_and_is_in_the_reference():
     reference = (ROOT / "docs" / "reference.md").read_text(encoding="utf-8")
     public = [(name, getattr(lsfit, name)) for name in lsfit.__all__]
-    for owner in (lsfit.LineFit, lsfit.Sums, lsfit.Window):
+    for owner in (lsfit.LineFit, lsfit.CurveFit, lsfit.Sums, lsfit.Window):
         public += [
             (name, member)
             for name, member in inspect.getmembers(owner)

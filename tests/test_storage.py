@@ -59,6 +59,28 @@ def test_version_1_fits_open():
         multiple.predict({"b": [1], "a": [2]})
 
 
+def test_version_2_opens():
+    # Written by the release that introduced format version 2. Never regenerate it.
+    saved = json.loads((Path(__file__).parent / "saved" / "version2.json").read_text())
+    opened = {name: pickle.loads(bytes.fromhex(data)) for name, data in saved["pickle"].items()}
+    for sums in (opened["named"], Sums.from_json(saved["json"]["named"])):
+        fit = lsfit.fit_sums(sums)
+        assert str(fit) == "y = 1 + 2*area + 3*rooms" and "scaled by the scatter" in str(
+            fit.summary()
+        )
+    for window in (opened["by_span"], Window.from_json(saved["json"]["by_span"])):
+        window.add(3.5, 12.25)
+        assert (len(window), window.fit().coefficients) == (3, (0, 0, 1))
+    assert opened["known_sigma"].x_for(5).stderr == pytest.approx(0.25 * 1.25**0.5)
+    assert opened["fixed_intercept"].exact_coefficients == (5, F(13, 7))
+    assert opened["basis"](16) == 9 and opened["logarithmic"](1000) == pytest.approx(9)
+    curve = opened["exponential"]
+    assert str(curve) == "y = 1.87181*exp(0.772735*x)" and curve.sse == pytest.approx(
+        curve.line.chi2
+    )
+    assert curve.prediction_interval(0).high > curve.a + 1.959 * 3
+
+
 @pytest.mark.parametrize("protocol", range(pickle.HIGHEST_PROTOCOL + 1))
 def test_a_fit_pickles(protocol):
     sums = Sums(3)
@@ -111,6 +133,7 @@ def test_every_cut_and_every_changed_character_is_refused(name):
         ("totals", {"version": 3, "new": 1}, "version 3.*upgrade"),
         ("totals", {"format": "lsfit.Window"}, "not a saved lsfit.Sums"),
         ("totals", {"version": 0}, "fields"),
+        ("totals", {"version": 2, "names": ["a"], "n_weighted": 0}, "one name per"),
         ("totals", {"n": 0}, "disagree"),
         ("totals", {"n": -8}, "n is -8"),
         ("totals", {"degree": 10**9}, "degree is"),

@@ -15,7 +15,7 @@ from __future__ import annotations
 from collections import Counter
 from collections.abc import Iterator, Mapping, Sequence
 from functools import lru_cache
-from itertools import combinations_with_replacement, product
+from itertools import combinations_with_replacement, product, repeat
 from math import comb, prod
 from operator import itemgetter
 from typing import Any, TypeAlias
@@ -83,6 +83,14 @@ class Terms:
         top, bottom = xs[0]
         terms = [top**k * bottom ** (count - 1 - k) for k in range(count)]
         return terms, terms[0]
+
+    def products(self, point: list[int], start: Sequence[int] = ()) -> list[int]:
+        """start + w·tᵢ·tⱼ for each pair of terms, at one point: its w, each x, and y."""
+        w, t = point[0], point.copy()
+        t[0] = 1
+        for power in self.higher_powers:
+            t.insert(power, t[power - 1] * t[X])
+        return [total + w * t[i] * t[j] for total, (i, j) in zip(start or repeat(0), self.pairs)]
 
     def labelled(self, labels: Names | None, what: str = "the data") -> Terms:
         """These terms, after data with these labels."""

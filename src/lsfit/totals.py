@@ -8,15 +8,15 @@ integer over the product of the three scales.
 from __future__ import annotations
 
 from collections.abc import Iterable, Iterator, Mapping, Sequence
-from itertools import repeat
-from math import gcd, isqrt, lcm
+from math import gcd, lcm
 from operator import add, floordiv, mul, sub
 from typing import NamedTuple
 
 from . import _fast
 from ._exact.column import ArrayBlock, Block, Column
-from ._exact.limits import MAX_BITS, denominator_too_large, digits_to_bits, too_large
+from ._exact.limits import denominator_too_large, digits_to_bits, too_large
 from ._exact.ratio import Matrix, Pair, Ratio, common_denominator, dot
+from ._exact.scales import short_scales
 from .errors import FitError, impossible
 from .terms import Names, Terms, X, expansion
 
@@ -37,7 +37,7 @@ def sum_products(
     wt = t if w is None else [w, *[[*map(mul, w, column)] for column in t[1:]]]
     totals = [len(x) if w is None else sum(w)]
     for i, j in terms.pairs[1:]:
-        totals.append(dot(wt[i], t[j]) if i else sum(wt[j]))
+        totals.append(dot(wt[i], t[j]) if i else sum(wt[j]))  # dot(x, y) is Σxy
     return totals
 
 
@@ -118,24 +118,9 @@ class Totals:
     def from_ratios(
         cls, terms: Terms, n: int, ratios: Sequence[Pair], n_weighted: int, has_yy: bool
     ) -> Totals:
-        """The inverse of `ratios`: find short scales that make these totals integers."""
-        scales = [_still_needed(ratios[0], 1)]
-        for k, (variable, power) in enumerate(terms.powers):
-            if power == 1:
-                first, second = ratios[terms.table[0][k]], ratios[terms.table[k][k]]
-                scale = _still_needed(first, scales[0])
-                scale *= _root_if_square(_still_needed(second, scales[0] * scale**2))
-                fits = scale.bit_length() <= digits_to_bits(terms.max_digits(variable))
-                scales.append(scale if fits else 1)
-
-        # The weight is a factor of every total, so its scale can take up whatever is left.
-        rest = 1
-        for ratio, scale in zip(ratios, _products(terms, scales)):
-            rest *= _still_needed(ratio, scale * rest)
-            if rest.bit_length() > 6 * MAX_BITS:
-                raise denominator_too_large("the totals")
-        scales[0] *= rest
-        pairs = zip(ratios, _products(terms, scales))
+        """The inverse of `ratios`."""
+        scales = short_scales(terms, ratios)
+        pairs = zip(ratios, terms.products(scales))
         values = [top * scale // bottom for (top, bottom), scale in pairs]
         return cls(terms, n, scales, values, n_weighted, has_yy)
 
@@ -193,7 +178,7 @@ class Totals:
 
     def ratios(self) -> list[Pair]:
         """Every total, in the order of terms.pairs, with 0 for an unknown Σy²."""
-        ratios = list(zip(self._values, _products(self.terms, self._scales)))
+        ratios = list(zip(self._values, self.terms.products(self._scales)))
         if not self.has_yy:
             ratios[-1] = (0, 1)
         return ratios
@@ -243,7 +228,7 @@ class Totals:
             integers.append(top * (scale // bottom))
         n_weighted = self.n_weighted + sign * (integers[0] != scales[0])
         integers[0] *= sign
-        values = _products(terms, integers, self._values)
+        values = terms.products(integers, self._values)
         return Totals(terms, self.n + sign, scales, values, n_weighted, self.has_yy)
 
     def labelled(self, labels: Names | None) -> Totals:
@@ -309,16 +294,7 @@ class Totals:
         if scales == self._scales:
             return self._values
         growth = [*map(floordiv, scales, self._scales)]
-        return [*map(mul, self._values, _products(self.terms, growth))]
-
-
-def _products(terms: Terms, point: list[int], start: Sequence[int] = ()) -> list[int]:
-    """start + w·tᵢ·tⱼ for each pair of terms, at one point: its w, each x, and y."""
-    w, t = point[0], point.copy()
-    t[0] = 1
-    for power in terms.higher_powers:
-        t.insert(power, t[power - 1] * t[X])
-    return [total + w * t[i] * t[j] for total, (i, j) in zip(start or repeat(0), terms.pairs)]
+        return [*map(mul, self._values, self.terms.products(growth))]
 
 
 def _check_x(terms: Terms, values: list[Pair]) -> None:
@@ -326,17 +302,3 @@ def _check_x(terms: Terms, values: list[Pair]) -> None:
     digits = terms.max_digits(X)
     if max(part.bit_length() for value in values for part in value) > digits_to_bits(digits):
         raise too_large(f"at degree {terms.degree}, x", digits)
-
-
-def _still_needed(ratio: Pair, scale: int) -> int:
-    """The denominator that is left of ratio × scale."""
-    top, bottom = ratio
-    return bottom // gcd(top * scale, bottom)
-
-
-def _root_if_square(number: int) -> int:
-    """The root of a square that may have lost a small factor by cancelling; otherwise 1."""
-    for factor in range(1, min(number, 1000) + 1):
-        if not number % factor and (root := isqrt(number * factor)) ** 2 == number * factor:
-            return root
-    return 1

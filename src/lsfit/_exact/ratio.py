@@ -125,6 +125,7 @@ class Ratio:
 _EXACT = (Ratio, int)
 ZERO, ONE, UNDEFINED = Ratio(0), Ratio(1), Ratio(0, 0)
 
+# Σab, exactly. Python 3.12 and later have it built in.
 dot: Callable[[Iterable[int], Iterable[int]], int] = getattr(
     math, "sumprod", lambda left, right: sum(map(mul, left, right))
 )

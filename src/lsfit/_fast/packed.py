@@ -23,9 +23,9 @@ SPARE_BITS = 2  # one for the sign, one for the 2 of 2xy
 def of_two(x: Column, y: Column, places: Sequence[int]) -> tuple[Matrix, list[int]]:
     """As `of_many`, for two columns of floats. With P = x + y·2ᴷ, P² = x² + 2xy·2ᴷ + y²·2²ᴷ."""
     x_scale, y_scale = 1 << places[0], 1 << places[1]
-    x_bits = _norm_bits(x, x_scale)
-    width = x_bits + max(x_bits, _norm_bits(y, y_scale)) + SPARE_BITS  # the top lane needs no room
     x_factor, y_factor = float(x_scale), float(y_scale)
+    x_norm, y_norm = max(x.norm * x_factor, 32), max(y.norm * y_factor, 32)  # that of 1,024 ones
+    width = frexp(1.001 * x_norm * max(x_norm, y_norm))[1] + SPARE_BITS  # the top lane has no limit
     first = second = 0
     for u, v in zip(x.values, y.values):
         packed = floor(u * x_factor) + (floor(v * y_factor) << width)

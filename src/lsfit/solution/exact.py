@@ -110,6 +110,7 @@ class LineSolution(ExactSolution):
         if not determinant:
             raise DependentTermsError([0, 1])
         self._triangle = [[n, sum_x, sum_y], [0, determinant, slope]]
+        self._adjugate = [[sum_xx, -sum_x], [-sum_x, n]]
         self._numerators, self._determinant = [intercept, slope], determinant
         self.is_surely_determined = determinant << THRESHOLD_BITS > n * sum_xx
 
