@@ -163,6 +163,21 @@ def test_the_deeper_of_two_valleys():
     assert lsfit.fit_exponential(range(10), y, errors="absolute").sse < sum(v * v for v in y[2:])
 
 
+@pytest.mark.parametrize(
+    ("y", "b"), [([106, 114, 56, 29, 15], -0.0660), ([102, 56, 22, 13, -10], -0.571)]
+)
+def test_the_deepest_valley_of_widely_spaced_x(y, b):  # b is curve_fit's
+    assert lsfit.fit_exponential([0, 1, 10, 100, 1000], y, errors="absolute").b == close(b, 2e-3)
+
+
+def test_a_stays_in_range_in_the_reports():
+    x = [1, 2, 5, 10, 20, 50, 100, 1000, 10000]
+    fit = lsfit.fit_exponential(x, [100 * math.exp(-0.2 * v) for v in x], errors="absolute")
+    assert str(fit) == "y = 100*exp(-0.2*x)"
+    years = lsfit.fit_exponential([2000, 2001, 2002], [1, 10, 100])
+    assert re.search(r"\na +1e-2000 ", str(years.summary()))
+
+
 def test_a_long_tail_of_noise_keeps_its_points():
     rng = random.Random(1)
     y = [1000 * math.exp(-x) + rng.gauss(0, 1) for x in range(1500)]

@@ -155,3 +155,13 @@ def test_large_models_that_the_data_do_not_determine():
             lsfit.fit_multiple([[*row, change(row)] for row in rows], range(140))
     with pytest.raises(lsfit.SingularError, match="51 distinct x values, but the data have 40"):
         lsfit.fit_polynomial(rows[0][:40] * 2, range(80), 50)
+
+
+def test_a_category_seen_once_needs_no_exact_elimination():
+    rng = random.Random(3)
+    rows = [[*row, k == 0] for k, row in enumerate(predictors(rng, p=130, n=140))]
+    y = draw(rng, "gaussian", 140)
+    fit = lsfit.fit_multiple(rows, y)
+    checks = fit.diagnostics(rows, y)
+    assert (fit.residuals(rows, y)[0], checks.leverage[0]) == (0, 1)
+    assert [k for k, t in enumerate(checks.studentized) if math.isnan(t)] == [0]

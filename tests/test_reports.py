@@ -233,10 +233,15 @@ def test_the_heading_and_the_axis_count_from_one_origin(fitter):
     plot = fitter(x, Y).plot(x, Y)
     across = {e.text: float(e.get("x")) for e in labels(plot) if e.get("text-anchor") == "middle"}
     (origin,) = re.findall(r"\(x − (\d+)\)", labels(plot)[0].text)
-    pixels = [across["0"] + (v - int(origin)) * (across["50"] - across["0"]) / 50 for v in x]
+    pixels = [across["0"] + (v - int(origin)) * (across["0"] - across["−50"]) / 50 for v in x]
     assert f"x − {origin}" in across and [px for px, _ in marks(plot)[0]] == pytest.approx(
         pixels, abs=1
     )
+
+
+def test_years_stay_years_on_the_axis():
+    x = [1990 + v for v in X]
+    assert {"1992", "x"} <= {e.text for e in labels(lsfit.fit_polynomial(x, Y, 2).plot(x, Y))}
 
 
 def test_a_plot_for_a_lab_report():

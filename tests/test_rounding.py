@@ -113,3 +113,28 @@ def test_huge_floats_are_rounded_too():
     assert "perfect to within" in str(
         lsfit.fit_line(x, [6.02214076e23 * 0.1 * v for v in x]).summary()
     )
+
+
+def test_a_large_term_is_not_traded_for_a_higher_one():
+    x = [1.7e9 + 0.1 + k for k in range(100)]
+    fit = lsfit.fit_line(x, [v + 30 for v in x])
+    assert str(fit) == "y = 1700000030 + (x - 1700000000)"
+    assert "\nintercept 30 " in squeezed(fit.summary())
+
+
+def test_one_points_rounding_hides_nothing_of_the_others():
+    y = [1000.1, 1000.102, 1000.099, 1000.104, 1000.101, 1000.106]
+    x = [1.7e9 + 0.1 + k for k in range(100)]
+    for fit in [
+        lsfit.fit_line(range(6), y, weights=[9.9e19, 1, 1, 1, 1, 1]),
+        lsfit.fit_line(range(6), y, sigma=[1e-13] + [0.002] * 5),
+        lsfit.fit_multiple([[v, v == 5] for v in range(6)], [1.1, 2.3, 2.9, 4.2, 5.1, 9.97e36]),
+        lsfit.fit_line(x, [v + 1e-6 * (-1) ** k for k, v in enumerate(x)], sigma=3e-7),
+    ]:
+        assert "rounding" not in str(fit.summary()) and f"{fit.sse:.6g}" in str(fit.summary())
+
+
+def test_a_weight_may_pin_a_whole_number():
+    x, y, w = [1700000000 + k for k in range(5)], [2.1, 3.9, 6.2, 7.8, 11.0], [1e40, 1, 1, 1, 1]
+    true = Reference(powers(x, 1), y, w).coefficients
+    assert lsfit.fit_line(x, y, weights=w).exact_coefficients == true

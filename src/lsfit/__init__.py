@@ -1,4 +1,4 @@
-"""Exact least squares: every answer is the float nearest to the truth.
+"""Exact least squares: sums and elimination in integers, and each result rounded once.
 
 >>> import lsfit
 >>> print(lsfit.fit_line([0, 1, 3, 7, 9], [1, 2, 4, 5, 8]))

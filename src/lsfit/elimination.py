@@ -37,7 +37,8 @@ def elimination_steps(rows: Matrix, *, symmetric: bool) -> Iterator[int]:
         if pivot := pivot_row[k]:
             for i in range(k + 1, size):
                 row = rows[i]
-                factor, first = (pivot_row[i], i) if symmetric else (row[k], k + 1)
+                factor = pivot_row[i] if symmetric else row[k]  # aᵢₖ, which symmetry makes aₖᵢ
+                first = i if symmetric else k + 1  # and then only the upper half is kept
                 for j in range(first, len(row)):
                     row[j] = (pivot * row[j] - factor * pivot_row[j]) // previous
             previous = pivot

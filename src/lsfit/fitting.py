@@ -40,10 +40,10 @@ def fit_line(
 ) -> LineFit:
     """Fit y = intercept + slope·x.
 
-    `weights` multiply the squared errors, and only their ratios matter. Or pass `sigma`, the
-    known standard deviation of y, for errors that are not scaled by the scatter.
-    `fit_intercept=False` forces the line through the origin, and `intercept=` through another
-    height. `nan_policy="omit"` drops the points that have a missing value.
+    `weights` multiply the squared errors. Or pass `sigma`, the known standard deviation of y,
+    for standard errors that are not scaled by the scatter. `fit_intercept=False` forces the
+    line through the origin, and `intercept=` through another height. `nan_policy="omit"`
+    drops the points that have a missing value.
 
     >>> fit = fit_line([0, 1, 3, 7, 9], [1, 2, 4, 5, 8])
     >>> fit.exact_coefficients
@@ -51,11 +51,8 @@ def fit_line(
     >>> round(fit.se, 6), round(fit.r, 6)
     (0.629815, 0.966379)
     """
-    fixed = (
-        None
-        if fit_intercept is True and intercept is None
-        else read_intercept(fit_intercept, intercept)
-    )
+    is_usual = fit_intercept is True and intercept is None
+    fixed = None if is_usual else read_intercept(fit_intercept, intercept)
     points = Points([Source(x, "x"), Source(y, "y")], weights, nan_policy, sigma)
     return LineFit(_model(LINE, points, fixed, sigma))
 
@@ -141,7 +138,7 @@ def _model(terms: Terms, points: Points, intercept: Ratio | None, sigma: Sigma) 
     totals = Totals.of_blocks(terms, points.with_arrays())
     if points.sigma is not None:
         totals = totals.reweighted(weight_of(points.sigma))
-    return Model(totals, terms.degree, intercept, None, sigma is not None, points.sigma)
+    return Model(totals, terms.degree, intercept, known_sigma=sigma is not None, sigma=points.sigma)
 
 
 Parts = Sums | Literal[0]  # what sum() gives for a list of Sums

@@ -143,7 +143,7 @@ def dump_model(model: Model) -> dict[str, Any]:
     return {
         "sums": dump_totals(model.totals),
         "degree": model.degree,
-        "intercept": dump_number(model.intercept),
+        "intercept": dump_number(model.fixed_intercept),
         "names": model.names,
         "known_sigma": model.known_sigma,
         "sigma": dump_number(model.sigma),

@@ -1,4 +1,4 @@
-"""The accumulator: Σx, Σy, Σx², Σxy, Σy² and the higher powers, held exactly."""
+"""`Sums`, the accumulator that users hold. The summing itself is in totals.py: `sum_products`."""
 
 from __future__ import annotations
 
@@ -24,8 +24,9 @@ from ._input.points import Points, negative_weight
 from ._input.tables import Table
 from ._input.types import NanPolicy, Number, Numbers, Predictor, Rows
 from .errors import FitError, impossible
-from .normal_equations import NormalEquations, check_possible, normal_equations
+from .normal_equations import NormalEquations, normal_equations
 from .solution.model import Model
+from .solution.possible import check_possible
 from .terms import Names
 from .totals import Totals
 

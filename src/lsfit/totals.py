@@ -31,14 +31,24 @@ def sum_products(
     [5, 20, 20, 140, 121, 110]
     """
     x = variables[0]
-    t = [(), *variables]  # a column for each term; the first, all ones, needs none
+    columns = [(), *variables]  # one for each term, though the term 1 needs no values
     for power in terms.higher_powers:
-        t.insert(power, [*map(mul, t[power - 1], x)])
-    wt = t if w is None else [w, *[[*map(mul, w, column)] for column in t[1:]]]
-    totals = [len(x) if w is None else sum(w)]
-    for i, j in terms.pairs[1:]:
-        totals.append(dot(wt[i], t[j]) if i else sum(wt[j]))  # dot(x, y) is Σxy
+        columns.insert(power, _times(columns[power - 1], x))
+    weighted = columns if w is None else [_times(w, column) for column in columns]
+
+    totals = []
+    for i, j in terms.pairs:
+        if i > 0:
+            totals.append(dot(weighted[i], columns[j]))  # Σx², Σxy, Σy², ...
+        elif j > 0:
+            totals.append(sum(weighted[j]))  # Σx, Σy, ...
+        else:
+            totals.append(len(x) if w is None else sum(w))  # N
     return totals
+
+
+def _times(left: Sequence[int], right: Sequence[int]) -> list[int]:
+    return [*map(mul, left, right)]
 
 
 class ScaledMatrix(NamedTuple):
@@ -151,6 +161,11 @@ class Totals:
         """Σw(t − t̄)² / Σw."""
         return self.spread(i, i) / self.total(0, 0)
 
+    def denominator_of_square(self, i: int) -> int:
+        """What of the denominator of Σwt² is not the weights'. It is small for integers."""
+        square, weight = (self.total(k, k).fraction().denominator for k in (i, 0))
+        return square // gcd(square, weight)
+
     def magnitude(self, i: int) -> int:
         """Roughly log₂ of the usual size of a term."""
         square = self._values[self.terms.table[i][i]].bit_length() - self._scale(i, i).bit_length()
@@ -257,10 +272,10 @@ class Totals:
         values = [sum(c * old[place[m]] for m, c in expansion(whole, shifts)) for whole in place]
         return self._with(scales, values)
 
-    def trimmed(self, harmless: int = 2**100) -> Totals:
+    def trimmed(self, *, always: bool = False) -> Totals:
         """The same totals without needless scale, such as only a departed point called for."""
         values, scales, table = self._values, self._scales, self.terms.table
-        if max(scales) < harmless:
+        if not always and max(scales) < 2**100:  # too short to be worth a look
             return self
         surplus = gcd(scales[0], *values) if scales[0] > 1 else 1
         for k, (variable, power) in enumerate(self.terms.powers):

@@ -58,7 +58,7 @@ class Points:
         return sum(len(source.places) for source in self._sources)
 
     def with_weights(self) -> Iterator[Block]:
-        """The same, with a column of weights even for a σ that is one number."""
+        """The blocks, with a column of weights even for a σ that is one number."""
         if self.sigma is None:
             return iter(self)
         top, bottom = weight_of(self.sigma).fraction().as_integer_ratio()
@@ -74,7 +74,7 @@ class Points:
         return columns
 
     def with_arrays(self) -> Iterator[Block | ArrayBlock]:
-        """The same, but long numeric arrays stay as they are."""
+        """The blocks, but long numeric arrays stay as they are."""
         sources = self._sources
         if type(sources[0].data) is list or not all(
             type(s) is Source and is_numeric(s.data) for s in sources

@@ -26,7 +26,7 @@ def as_typed(fitted: Totals, blocks: list[Block]) -> tuple[list[Block], Totals]:
     else:
         raise FitError(
             "x and y are not the points that were fitted: pass the same values and the same "
-            "weights=, or call explain() with no data"
+            "weights= or sigma=, or call explain() with no data"
         )
     if not is_short or not fitted.has_yy:
         return blocks, fitted

@@ -1,8 +1,9 @@
 """The reports of a CurveFit: what taking logarithms adds to those of its line."""
 
+from collections.abc import Sequence
 from decimal import Decimal, localcontext
 from itertools import count
-from math import isclose
+from math import inf, isclose
 from typing import Any
 
 from .._exact.column import Block
@@ -19,7 +20,7 @@ from .equation import Equation, equation_of, less_origin, magnitude
 from .noise import Tidy
 from .notation import context, decimal_text, number, to_decimal, to_ratio
 from .page import Page, Text
-from .summary import UNDEFINED, percent, write_summary
+from .summary import NO_VALUE, percent, write_summary
 from .worked import is_given, write_work
 
 _FORMS = {
@@ -36,11 +37,12 @@ def curve_equation(curve: Curve, spec: str = "") -> Equation:
     if not curve.has_ln_y:
         return equation_of(line, spec, formulas=["log(x)"])
     tidy, (low, high) = Tidy(line), (Ratio(*end) for end in curve.ends)
-    slope, middle, origin = tidy.coefficient(X).exactly(), (low + high) / 2, Decimal(0)
+    slope, origin = tidy.coefficient(X).exactly(), Decimal(0)
     with localcontext(context(40)):
-        if abs(slope * middle) > 30 and low * high > 0:  # a would be absurd, or out of range
-            origins = (to_decimal(middle, digits) for digits in count(1))
-            origin = next(o for o in origins if not abs(to_ratio(o) - middle) > (high - low) / 2)
+        if low * high > 0 and abs(slope) * min(abs(low), abs(high)) > 30:  # a would be absurd
+            peak, near = high if slope > 0 else low, min(high - low, Ratio(5) / abs(slope))
+            origins = (to_decimal(peak, digits) for digits in count(1))
+            origin = next(o for o in origins if not abs(to_ratio(o) - peak) > near)
             if curve.has_ln_x:
                 origin = context(max(3, len(origin.as_tuple().digits))).exp(origin)
         at = to_ratio(origin.ln() if curve.has_ln_x and origin else origin)
@@ -93,7 +95,7 @@ def curve_summary(fit: Any, curve: Curve, level: Number) -> Document:
     page.table(
         [
             ["", "value", "std. error", f"{share} low", f"{share} high"],
-            ["a", *map(_figure, [tidy.a, tidy.a_stderr, *sorted(map(curve.value, of_a))])],
+            ["a", *_figures_of_a(curve, tidy.line.intercept, tidy.line.intercept_stderr, of_a)],
             ["b", *map(_figure, [tidy.b, tidy.b_stderr, *of_b])],
         ]
     )
@@ -118,8 +120,22 @@ def curve_summary(fit: Any, curve: Curve, level: Number) -> Document:
     return page.document()
 
 
+def _figures_of_a(
+    curve: Curve, intercept: float, stderr: float, ends: Sequence[float]
+) -> list[str]:
+    """In decimals, as for an x far from zero they are past the range of floats."""
+    if not curve.has_ln_y:
+        return [*map(_figure, [intercept, stderr, *ends])]
+    with localcontext(context(20)):
+        a, *bounds = (curve.sign * Decimal.from_float(v).exp() for v in (intercept, *ends))
+        figures = [a, abs(a) * Decimal.from_float(stderr), *bounds[:: curve.sign]]
+    return [
+        decimal_text(context(6).plus(v), 6) if v.is_finite() else _figure(float(v)) for v in figures
+    ]
+
+
 def _figure(value: float) -> str:
-    return UNDEFINED if value != value else f"{value:.6g}"
+    return NO_VALUE if value != value else f"{value:.6g}"
 
 
 def explain_curve(fit: Any, curve: Curve, x: Any, y: Any, weights: Any, sigma: Any) -> Document:
@@ -136,7 +152,11 @@ def explain_curve(fit: Any, curve: Curve, x: Any, y: Any, weights: Any, sigma: A
     page.heading("6. Back to x and y")
     sign = "−" * (curve.sign < 0)
     a = f"{sign}exp(b₀) = {sign}exp({curve.line.intercept:.10g})" if curve.has_ln_y else "b₀"
-    page.lines(f"a = {a} = {fit.a:.10g}", f"b = b₁ = {fit.b:.10g}", curve_equation(curve).text())
+    page.lines(
+        f"a = {a}" + f" = {fit.a:.10g}" * (0 < abs(fit.a) < inf or not curve.has_ln_y),
+        f"b = b₁ = {fit.b:.10g}",
+        curve_equation(curve).text(),
+    )
     return page.document()
 
 

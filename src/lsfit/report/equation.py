@@ -60,7 +60,7 @@ def equation_of(
     `formulas` stand for the predictors, if those are functions of x.
     """
     model, totals = fit._model, fit._solution.totals
-    degree = model.degree if model.degree > 1 or model.intercept is None else 0
+    degree = model.degree if model.degree > 1 or model.fixed_intercept is None else 0
     origins = [round_origin(totals, x, degree) for x in range(1, len(fit.names) + 1)]
     readable = Readable(solution or Tidy(fit), model.size, origins)
     coefficients = readable.exact if spec else readable.rounded()

@@ -6,7 +6,6 @@ the *noise*. An SSE below it is a perfect fit. A term that explains less is zero
 """
 
 from collections.abc import Sequence
-from math import gcd
 
 from .._exact.enclosure import Quantity
 from .._exact.ratio import ZERO, Ratio
@@ -14,7 +13,7 @@ from ..errors import FitError
 from ..results.figures import Figures
 from ..solution import Wrapped
 from ..totals import Totals
-from .notation import shortened
+from .notation import four_digits
 
 _EPSILON_SQUARED = Ratio(1, 2**102)  # four roundings, as values are often computed
 
@@ -34,7 +33,14 @@ class Tidy(Wrapped):
         if not noise:
             return
         b = full.coefficient
-        small = [k for k in self.fitted if b(k) * b(k) < noise * full.inverse(k, k)]
+        small: list[int] = []
+        total, y = self.totals.total, self.totals.terms.y
+        for k in reversed(self.fitted):
+            # Far from zero, higher terms can stand in for this one, though it is large.
+            is_covered = (k == 0 or len(fit.names) == 1) and len(small) < self.fitted[-1] - k
+            is_large = is_covered and b(k) * b(k) * total(k, k) > total(y, y) / 2**80
+            if not is_large and b(k) * b(k) < noise * full.inverse(k, k):
+                small.append(k)
         self.rounding_terms = [k for k in small if fit.coefficients[k]]
         self.is_perfect = full.sse < noise and bool(fit.df_resid and fit.sse)
         if self.rounding_terms:
@@ -90,16 +96,21 @@ def _noise(fit: Figures) -> Ratio:
             }
             spread = totals.spread(x, x) if 0 in solution.fitted else ZERO
             turn = solution.sse.roughly() * (totals.total(x, x) / spread if spread else 1)
-            of_x = shortened(of_x + totals.sum_of_squares(slope) + turn)
+            of_x = four_digits(of_x + totals.sum_of_squares(slope) + turn)
     y = totals.terms.y
     of_y = totals.total(y, y) if _may_be_rounded(totals, y) else ZERO
-    # A steep enough curve magnifies any rounding of x. What would show in a plot is a finding.
-    return of_y * _EPSILON_SQUARED + min(of_x * _EPSILON_SQUARED, fit._tss / 2**36)
+    # A steep curve magnifies x's rounding, and a heavy point's stays its own. So in those
+    # cases what would show in a plot is a finding, as is any χ² that is worth a digit.
+    visible = fit._tss / 2**36
+    noise = of_y * _EPSILON_SQUARED + min(of_x * _EPSILON_SQUARED, visible)
+    if totals.is_weighted or fit._model.known_sigma:
+        noise = min(noise, visible, Ratio(1, 10**6) if fit._model.known_sigma else visible)
+    is_one_points = fit.df_resid and fit.sse and solution.sse < noise / 2**60  # a huge y's, say
+    return ZERO if is_one_points else noise
 
 
 def _may_be_rounded(totals: Totals, term: int) -> bool:
     """Whether the values look like floats that use all their bits, and not like ints or text."""
-    square, weight = totals.total(term, term).fraction(), totals.total(0, 0).fraction()
-    places = square.denominator // gcd(square.denominator, weight.denominator)
-    is_huge_float = square.numerator % 2**20 == 0 and square > weight * 2**106
+    square, places = totals.total(term, term), totals.denominator_of_square(term)
+    is_huge_float = square > totals.total(0, 0) * 2**106 and not square.fraction().numerator % 2**20
     return places.bit_count() == 1 and (places > 2**10 or is_huge_float)

@@ -67,7 +67,7 @@ def to_ratio(value: Decimal | Fraction | float) -> Ratio:
     return Ratio(*value.as_integer_ratio())
 
 
-def shortened(value: Quantity) -> Ratio:
+def four_digits(value: Quantity) -> Ratio:
     """The value to a few digits, where its size is all that matters."""
     return to_ratio(to_decimal(value, 4))
 

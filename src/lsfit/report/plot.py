@@ -8,7 +8,7 @@ from . import Plot, svg
 from .axis import Axis, extent
 from .equation import Equation
 from .notation import visible
-from .scene import Curve, Layer, Scene
+from .scene import Layer, Samples, Scene
 
 _WIDTH, _RIGHT = 680, 650
 _MAIN_HEIGHT, _GAP, _RESIDUAL_HEIGHT = 290, 18, 110
@@ -64,7 +64,7 @@ def _heading(title: str, lines: list[str]) -> tuple[list[str], int]:
     return elements, y + _LINE_HEIGHT * len(lines)
 
 
-def _with_room_for(curve: Curve, low: Fraction, high: Fraction) -> tuple[Fraction, Fraction]:
+def _with_room_for(curve: Samples, low: Fraction, high: Fraction) -> tuple[Fraction, Fraction]:
     """Widen the range of y for the curve and band, but not so far as to squash the points."""
     heights = [height for _, heights in curve for height in heights]
     lowest, highest = min(low, *heights), max(high, *heights)
@@ -98,7 +98,7 @@ def _wrapped(parts: list[str]) -> list[str]:
     return [svg.shortened(line, width) for line in lines]
 
 
-def _panel(x_axis: Axis, y_axis: Axis, title: str, curve: Curve, marks: list[str]) -> list[str]:
+def _panel(x_axis: Axis, y_axis: Axis, title: str, curve: Samples, marks: list[str]) -> list[str]:
     left, right, top, bottom = x_axis.start, x_axis.end, y_axis.end, y_axis.start
     elements = [svg.line([(x, top), (x, bottom)], svg.GRID) for x, _ in x_axis.ticks()]
     for y, label in y_axis.ticks():

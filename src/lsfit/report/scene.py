@@ -1,7 +1,7 @@
 """What a plot shows, in the units of the data: the points, their bars, the curve and its band."""
 
 from fractions import Fraction
-from math import isfinite, nan
+from math import isfinite, isinf, nan
 from typing import Any, NamedTuple
 
 from .._exact.column import Column
@@ -13,11 +13,11 @@ from ..errors import FitError
 from ..results.evaluation import for_every_row
 from ..results.figures import Figures
 from .axis import extent
-from .notation import shortened, to_decimal
+from .notation import four_digits, to_decimal
 
 _SAMPLES = 160  # of a polynomial; other curves get more, as they may wave
 
-Curve = list[tuple[Fraction, list[Fraction]]]  # x, then f(x) and, if defined, the band's ends
+Samples = list[tuple[Fraction, list[Fraction]]]  # x, then f(x) and, if defined, the band's ends
 
 
 class Layer(NamedTuple):
@@ -39,49 +39,33 @@ class Scene:
         self._fit = fit
         one_sigma = fit_sigma if sigma is None and weights is None else read_sigma(sigma, weights)
         sources = [*xs, Source(y, "y")]
-        extra = [
-            Source(v, n)
-            for v, n in [(weights, "weights"), (sigma, "sigma")]
-            if v is not None and not one_sigma
-        ]
-        given = Points(sources + extra).as_given()
-        marks = _floats(given.pop(), extra[0].name) if extra else []
+        if weights is not None:
+            sources.append(Source(weights, "weights"))
+        elif sigma is not None and not one_sigma:
+            sources.append(Source(sigma, "sigma"))
+        given = Points(sources).as_given()
+        own = _floats(given.pop(), sources.pop().name) if len(sources) > len(xs) + 1 else []
         *columns, ys = given
 
-        is_polynomial = isinstance(fit, Figures) and not fit._model.basis
-        several = len(columns) > 1
-        x = [*zip(*columns)] if is_polynomial and fit._model.totals.terms.predictors else columns[0]
-        residuals = fit.residuals(x, ys)
-        across = fit.predict(x) if several else columns[0]
-        if any(
-            abs(value) == float("inf") for value in (residuals + across if several else residuals)
-        ):
-            raise FitError("the fitted values or residuals are past the float range: rescale y")
-        blocks = list(Points([Source(across, "x"), Source(ys, "y"), Source(residuals, "residual")]))
-        if not blocks:
-            raise FitError(
-                "x and y hold no points to plot: pass the data, and a generator only once"
-            )
-        self.across, up, left = ([block.columns[k] for block in blocks] for k in range(3))
-        rows = [row for block in blocks for row in block.rows]
+        rows, self.across, heights, residuals = _placed(fit, columns, ys)
         self._shown, self._missing = len(rows), len(ys) - len(rows)
-        self.hollow = {k for k, row in enumerate(rows) if marks and not marks[row] > 0}
-
-        sigmas = [float(one_sigma)] * len(ys) if one_sigma else marks if sigma is not None else []
-        for row in rows if sigmas else ():
-            if sigmas[row] <= 0:
-                raise not_positive("sigma", row, sigmas[row])
-        self.points, self.residuals = (Layer(v, _bars(v, rows, sigmas)) for v in (up, left))
+        self.hollow = {k for k, row in enumerate(rows) if own and not own[row] > 0}
+        sigmas = [] if sigma is None else own
+        if one_sigma:
+            sigmas = [float(one_sigma)] * len(ys)
+        self.points, self.residuals = (
+            Layer(v, _bars(v, rows, sigmas)) for v in (heights, residuals)
+        )
 
         low, high = extent(self.across)
-        if several:
-            self.curve: Curve = [(low, [low]), (high, [high])]
+        self.y_label = _label(sources[-1], "observed" if len(columns) > 1 else "y")
+        if len(columns) > 1:
+            self.curve: Samples = [(low, [low]), (high, [high])]
+            self.x_label = "fitted"
+        elif _is_polynomial(fit):
+            self.curve, self.x_label = _polynomial(fit, low, high), _label(xs[0], fit.names[0])
         else:
-            self.curve = (_polynomial if is_polynomial else _any_curve)(fit, low, high)
-        self.x_label = (
-            "fitted" if several else _label(xs[0], fit.names[0] if is_polynomial else "x")
-        )
-        self.y_label = _label(sources[-1], "observed" if several else "y")
+            self.curve, self.x_label = _any_curve(fit, low, high), _label(xs[0], "x")
 
     def legend(self) -> list[str]:
         parts = [f"n = {self._fit.n:,}"]
@@ -102,6 +86,26 @@ class Scene:
         return [*[f"{part};" for part in parts], last]
 
 
+def _is_polynomial(fit: Any) -> bool:
+    return isinstance(fit, Figures) and not fit._model.basis
+
+
+def _placed(
+    fit: Any, columns: list[list[Any]], ys: list[Any]
+) -> tuple[list[int], list[Column], list[Column], list[Column]]:
+    """The rows that can be drawn; and in blocks their places across, y and residuals."""
+    takes_rows = _is_polynomial(fit) and fit._model.totals.terms.predictors
+    x = [*zip(*columns)] if takes_rows else columns[0]
+    residuals, fitted = fit.residuals(x, ys), fit.predict(x) if len(columns) > 1 else []
+    if any(map(isinf, residuals + fitted)):
+        raise FitError("the fitted values or residuals are past the float range: rescale y")
+    blocks = list(Points([Source(values, "y") for values in (fitted or columns[0], ys, residuals)]))
+    if not blocks:
+        raise FitError("x and y hold no points to plot: pass the data, and a generator only once")
+    across, up, misses = ([block.columns[k] for block in blocks] for k in range(3))
+    return [row for block in blocks for row in block.rows], across, up, misses
+
+
 def _label(source: Source, default: str) -> str:
     return source.label if isinstance(source.label, str) and source.label else default
 
@@ -115,6 +119,9 @@ def _floats(values: list[Any], name: str) -> list[float]:
 def _bars(columns: list[Column], rows: list[int], sigmas: list[float]) -> list[list[Column]]:
     if not sigmas:
         return []
+    for row in rows:
+        if sigmas[row] <= 0:
+            raise not_positive("sigma", row, sigmas[row])
     centres = [Fraction(*ratio) for column in columns for ratio in column.ratios()]
     reaches = [Fraction(sigmas[row] if isfinite(sigmas[row]) else 0) for row in rows]
     return [
@@ -127,7 +134,7 @@ def _bars(columns: list[Column], rows: list[int], sigmas: list[float]) -> list[l
     ]
 
 
-def _polynomial(fit: Figures, low: Fraction, high: Fraction) -> Curve:
+def _polynomial(fit: Figures, low: Fraction, high: Fraction) -> Samples:
     """In exact numbers, which keep apart what floats cannot."""
     solution, model = fit._solution, fit._model
     try:
@@ -142,13 +149,13 @@ def _polynomial(fit: Figures, low: Fraction, high: Fraction) -> Curve:
         centre = Fraction(to_decimal(solution.value(*terms).roughly(), 120))  # it can be very long
         heights = [centre]
         if reach.denominator:
-            half = shortened(reach * solution.leverage(*terms)).root().fraction()
+            half = four_digits(reach * solution.leverage(*terms)).root().fraction()
             heights += [centre - half, centre + half]
         curve.append((x, heights))
     return curve
 
 
-def _any_curve(fit: Any, low: Fraction, high: Fraction) -> Curve:
+def _any_curve(fit: Any, low: Fraction, high: Fraction) -> Samples:
     samples = []
     for k in range(4 * _SAMPLES + 1):
         x = low + (high - low) * k / (4 * _SAMPLES)

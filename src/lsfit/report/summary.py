@@ -14,7 +14,7 @@ from .noise import Tidy
 from .notation import decimal_text, number, superscript, to_decimal
 from .page import Cell, Page, verbatim
 
-UNDEFINED = "undefined"
+NO_VALUE = "undefined"
 _HIGH_INFLATION = 10
 
 
@@ -32,7 +32,7 @@ class Reader:
             value = getattr(self.fit, name)
         except FitError as error:
             self._errors[str(error)] = None
-            return UNDEFINED
+            return NO_VALUE
         if name == "r" and not isnan(value):
             spread = self.tidy.totals.spread
             value = value if self.tidy.cleared(spread(X, self._y), spread(X, X)) else 0
@@ -40,7 +40,7 @@ class Reader:
 
     def number(self, value: float, digits: int = 6) -> str:
         self._saw_nan |= isnan(value)
-        return UNDEFINED if isnan(value) else f"{value:.{digits}g}"
+        return NO_VALUE if isnan(value) else f"{value:.{digits}g}"
 
     def notes(self) -> list[Cell]:
         reasons = list(self._errors)
@@ -79,12 +79,13 @@ def write_summary(page: Page, fit: Choosing, level: Number, *, equation: bool = 
     page.table(counts + measures, header=False, left=2)
 
     notes: list[Cell] = []
-    if fit._model.intercept:
+    if fit._model.fixed_intercept:
         notes.append(
-            f"The intercept is fixed at {number(fit._model.intercept)}: R² is of y less that."
+            f"The intercept is fixed at {number(fit._model.fixed_intercept)}: R² is of y less that."
         )
     if fit._model.known_sigma:
         notes.append("The errors follow from the known σ, and are not scaled by the scatter.")
+        notes.append("The residual SD counts in units of σ, and is near 1 for a good fit.")
     elif equation and fit._model.totals.is_weighted:
         notes.append("The errors are scaled by the scatter. If σ is known, pass sigma= instead.")
     if inflated := _inflated(fit):
@@ -132,7 +133,7 @@ def _coefficient_table(read: Reader, level: Number) -> list[list[Cell]]:
             tests = ["-", "-"]
         else:
             tests = [read.figure("t_values", k), read.figure("p_values", k)]
-        ends = [read.number(end, digits) for end in intervals[k]] if intervals else [UNDEFINED] * 2
+        ends = [read.number(end, digits) for end in intervals[k]] if intervals else [NO_VALUE] * 2
         inflation = [read.figure("variance_inflation", k, 4) if k else "" for _ in vif]
         rows.append([name, *estimate, *tests, *ends, *inflation])
     return rows
@@ -140,7 +141,7 @@ def _coefficient_table(read: Reader, level: Number) -> list[list[Cell]]:
 
 def _measures(fit: Figures) -> list[tuple[str, str, str]]:
     """Each measure's label, definition and attribute."""
-    is_centred = fit._model.intercept is None
+    is_centred = fit._model.fixed_intercept is None
     w, count = ("w·", "Σw") if fit._model.totals.is_weighted else ("", "N")
     total, df_total = (f"Σ({w}(y − ȳ)²)", "(N − 1)") if is_centred else (f"Σ({w}y²)", "N")
     df = "infinite" if fit._model.known_sigma else fit.df_resid

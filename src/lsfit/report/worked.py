@@ -52,9 +52,13 @@ def write_work(page: Page, fit: Figures, blocks: list[Block] | None) -> None:
     )
     if model.known_sigma:
         page.lines("Each weight w is 1/σ², for the known σ of this y.")
-    if model.intercept:
-        page.lines(f"The intercept is fixed at {number(model.intercept)}. Below, y is less that.")
-    write_sums(page, work.tidy, symbols, None if lacks_weights else blocks, model.intercept or ZERO)
+    if model.fixed_intercept:
+        page.lines(
+            f"The intercept is fixed at {number(model.fixed_intercept)}. Below, y is less that."
+        )
+    write_sums(
+        page, work.tidy, symbols, None if lacks_weights else blocks, model.fixed_intercept or ZERO
+    )
     if lacks_weights:
         page.lines("The fit is weighted: pass weights= or sigma= too for the table of points.")
     page.heading("2. The normal equations")

@@ -84,7 +84,9 @@ def _check_nested(small: Model, large: Model, df: int) -> None:
         )
     if df < 1:
         raise FitError("smaller must have fewer coefficients: call compare on the larger fit")
-    intercepts_nest = large.intercept is None or large.intercept == small.intercept
+    intercepts_nest = (
+        large.fixed_intercept is None or large.fixed_intercept == small.fixed_intercept
+    )
     if not intercepts_nest or next(_matches(small, large, [0]), None) is None:
         raise FitError(
             "the models are not nested: each term of smaller must be a term of this fit too. "

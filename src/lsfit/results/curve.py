@@ -41,7 +41,7 @@ class CurveFit(Immutable, Printable):
 
     @property
     def line(self) -> LineFit:
-        """The line behind the curve, with the R² that spreadsheets print, and with χ²."""
+        """The line behind the curve, with χ². For relative errors, it has a spreadsheet's R²."""
         return self._curve.line
 
     @property

@@ -4,17 +4,21 @@ With residual e, weight w and leverage h = w·tᵀ(XᵀWX)⁻¹t, leaving a poin
 SSE by w·e² / (1 − h). The rest follows from that.
 """
 
+from collections.abc import Iterator
 from itertools import pairwise
 from math import fsum, nan
 from typing import NamedTuple
 
 from .._exact.column import Block
+from .._exact.enclosure import Quantity
 from .._exact.ratio import ONE, UNDEFINED, Ratio, sqrt
 from .._input.points import Points
 from ..errors import FitError
 from ..totals import Totals
 from .evaluation import for_every_row
 from .figures import Figures
+
+_NOTHING = Ratio(1, 2**90)  # of 1 − h, as in the rule for collinearity
 
 
 class Diagnostics(NamedTuple):
@@ -26,6 +30,13 @@ class Diagnostics(NamedTuple):
     durbin_watson: float  # near 2 if neighbouring residuals are unrelated
 
 
+class _Check(NamedTuple):
+    leverage: float
+    studentized: float
+    cooks_distance: float
+    share: float  # the weighted residual, in units of √SSE
+
+
 def diagnose(fit: Figures, points: Points) -> Diagnostics:
     blocks, fitted = list(points.with_weights()), fit._model.totals
     if not Totals.of_blocks(fitted.terms, blocks).agrees_with(fitted):
@@ -33,33 +44,35 @@ def diagnose(fit: Figures, points: Points) -> Diagnostics:
             "x and y are not the points that were fitted: pass the same values (text and floats "
             "differ), with the same weights= or sigma="
         )
-    by_block = [(block.rows, [*zip(*_of_each_point(fit, block))]) for block in blocks]
-    leverage, studentized, cooks_distance = (
-        for_every_row(points, [(rows, list(figures[k])) for rows, figures in by_block])
-        for k in range(3)
+    rows = [row for block in blocks for row in block.rows]
+    checks = [check for block in blocks for check in _check_each_point(fit, block)]
+    e = [check.share for check in checks]
+    return Diagnostics(
+        leverage=for_every_row(points, [(rows, [check.leverage for check in checks])]),
+        studentized=for_every_row(points, [(rows, [check.studentized for check in checks])]),
+        cooks_distance=for_every_row(points, [(rows, [check.cooks_distance for check in checks])]),
+        # Σ(eᵢ − eᵢ₋₁)² / Σe²
+        durbin_watson=fsum((b - a) ** 2 for a, b in pairwise(e)) if fit._solution.sse else nan,
     )
-    # Durbin and Watson's Σ(eᵢ − eᵢ₋₁)² / Σe², for weighted residuals in units of √SSE.
-    e = [value for _, figures in by_block for value in figures[3]]
-    durbin_watson = fsum((b - a) ** 2 for a, b in pairwise(e)) if fit._solution.sse else nan
-    return Diagnostics(leverage, studentized, cooks_distance, durbin_watson)
 
 
-def _of_each_point(fit: Figures, block: Block) -> list[tuple[float, float, float, float]]:
+def _check_each_point(fit: Figures, block: Block) -> Iterator[_Check]:
     solution, model, df = fit._solution, fit._model, fit.df_resid
     sse, per_term = solution.sse, fit._s2 * len(solution.fitted)
-    figures = []
     for row in range(len(block.rows)):
         weight, *xs, y = block.point(row)
         terms, w = model.totals.terms.at(xs, model.size), Ratio(*weight)
         h = solution.leverage(*terms) * w
+        leverage, rest = float(h), 1 - h
+        if leverage == 1 and rest < _NOTHING:  # the other points say nothing about this one
+            yield _Check(leverage, nan, nan, 0.0)
+            continue
         e = Ratio(*y) - solution.value(*terms)
         square = e * abs(e) * w  # w·e², with the sign of e
-        rest = 1 - h
-        pull = square / rest
-        s2_without = (
-            ONE if model.known_sigma else (sse - abs(pull)) / (df - 1) if df > 1 else UNDEFINED
-        )
-        studentized = sqrt(pull / s2_without)
-        cooks_distance = float(abs(pull) * h / rest / per_term)
-        figures.append((float(h), studentized, cooks_distance, sqrt(square / sse)))
-    return figures
+        drop = square / rest  # in SSE, without this point
+        if model.known_sigma:
+            s2_without: Quantity = ONE
+        else:
+            s2_without = (sse - abs(drop)) / (df - 1) if df > 1 else UNDEFINED
+        cooks_distance = float(abs(drop) * h / rest / per_term)
+        yield _Check(leverage, sqrt(drop / s2_without), cooks_distance, sqrt(square / sse))

@@ -1,4 +1,4 @@
-"""Student's t, F, the normal and χ²: the only approximate figures, good to 1e-12 relative.
+"""Student's t, F, the normal and χ²: approximate, and good to 1e-12 relative.
 
 Every tail is the regularized incomplete beta function
 

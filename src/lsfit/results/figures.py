@@ -1,4 +1,7 @@
-"""The numbers that every fit reports: coefficients, SE, R², standard errors and tests."""
+"""The numbers that every fit reports: coefficients, SE, R², standard errors and tests.
+
+Pearson's r is in line.py.
+"""
 
 from collections.abc import Callable
 from fractions import Fraction

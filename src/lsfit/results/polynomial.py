@@ -34,7 +34,8 @@ class PolynomialFit(Fit):
         """Pearson's r between x and y, at any degree."""
         totals = self._model.totals
         totals.require_yy()
-        return correlation(*totals.of_line()[0])  # r does not depend on the scales
+        (n, sum_x, sum_y, sum_xx, sum_xy, sum_yy), _ = totals.of_line()  # the scales cancel
+        return correlation(n, sum_x, sum_y, sum_xx, sum_xy, sum_yy)
 
     @property
     def mean_x(self) -> float:

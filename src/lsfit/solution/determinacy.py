@@ -9,7 +9,7 @@ from ..errors import SingularError
 from ..terms import Names, X
 from ..totals import Totals
 from .enclosed import AnySolution
-from .exact import THRESHOLD_BITS
+from .exact import THRESHOLD_BITS, ExactSolution
 
 _INVOLVED_BITS = 20  # leaving out an involved column worsens the reproduction 2²⁰ times or more
 
@@ -27,6 +27,8 @@ def _check_distinct_x(solution: AnySolution) -> None:
     It is only rounding if β ≤ 2⁻¹⁰⁰·mean(x²). Integers, which have none, keep β above 2⁻³⁰.
     """
     totals, fitted = solution.totals, solution.fitted
+    if totals.denominator_of_square(X) < 2**10 and isinstance(solution, ExactSolution):
+        return  # whole numbers, so a small β comes from the weights
     rounding = totals.total(X, X) / totals.total(0, 0) / 2**100
     for k in range(1, len(fitted)):
         beta = abs(solution.rough_pivot(k) / solution.rough_pivot(k - 1))

@@ -22,6 +22,8 @@ from ..totals import ScaledMatrix, Totals
 from . import Solution
 from .exact import DependentTermsError, ExactSolution
 
+_BITS_OF_ZERO = 1400  # well below the smallest float
+
 
 def solve_large(totals: Totals, fitted: Sequence[int], bits: int) -> "AnySolution":
     """The solution to this many bits, or the exact one if that is less work."""
@@ -35,7 +37,7 @@ def solve_large(totals: Totals, fitted: Sequence[int], bits: int) -> "AnySolutio
         square = _cut([row[:-1] for row in matrix.rows[:-1]], halves, bits)
         if inverse := approximate_inverse(square, bits):
             return EnclosedSolution(totals, fitted, matrix, halves, inverse, bits)
-    return ExactSolution(totals.trimmed(0), fitted)
+    return ExactSolution(totals.trimmed(always=True), fitted)
 
 
 def _cut(rows: Matrix, halves: list[int], bits: int) -> Matrix:
@@ -55,8 +57,11 @@ class EnclosedSolution(Solution):
         halves: list[int],
         inverse: Inverse,
         bits: int,
+        fine_bits: int = 0,
     ) -> None:
         self.totals, self.fitted, self._inverse, self._bits = totals, fitted, inverse, bits
+        self._scaled = matrix, halves
+        self._fine_bits = fine_bits or 2 * bits  # of z, which is cheap to improve
         self._rows = {k: row for row, k in enumerate(fitted)}
         self.is_proved = inverse.error is not None
 
@@ -64,26 +69,26 @@ class EnclosedSolution(Solution):
         most = max(halves)
         self._units = [scale << most - half for scale, half in zip(matrix.scales, halves)]
         self._weight = Ratio(matrix.weight_scale, 1 << 2 * most)
-        self._solve(_cut(matrix.rows, halves, 2 * bits))
+        self._solve(_cut(matrix.rows, halves, self._fine_bits))
         if self.is_proved:
             self._try_simple_fractions(matrix)
 
     def _solve(self, bordered: Matrix) -> None:
-        """Find z, and bound it and SSE. They count in 2^-2·bits, as the matrix does here."""
-        bits, (*rows, (*h, yy)) = self._bits, bordered
+        """Find z, and bound it and SSE. They count in 2^-fine, as the matrix does here."""
+        bits, fine, (*rows, (*h, yy)) = self._bits, self._fine_bits, bordered
         z, r = [0] * len(h), h
-        for _ in range(3):  # each correction gains about `bits` bits
+        for _ in range(3 * fine // (2 * bits)):  # each correction gains nearly `bits` bits
             z = [old + (dot(row, r) >> bits) for old, row in zip(z, self._inverse.entries)]
-            r = [row[-1] - (dot(row[:-1], z) >> 2 * bits) for row in rows]
-        cutting = 2 + (sum(map(abs, z)) >> 2 * bits) + 1  # what the cut and the shift add to r
+            r = [row[-1] - (dot(row[:-1], z) >> fine) for row in rows]
+        cutting = 2 + (sum(map(abs, z)) >> fine) + 1  # what the cut and the shift add to r
         residual = max(map(abs, r)) + cutting
         error = (2 * self._inverse.norm * residual >> bits) + 1
 
         self._numerators = [value * unit for value, unit in zip(z, self._units)]
         self._errors = [error * unit for unit in self._units[:-1]]
-        self._denominator = self._units[-1] << 2 * bits
-        sse = yy - (dot(z, h) + dot(z, r) >> 2 * bits)
-        slack = 2 * cutting**2 + (len(z) * residual * error >> 2 * bits) + 1
+        self._denominator = self._units[-1] << fine
+        sse = yy - (dot(z, h) + dot(z, r) >> fine)
+        slack = 2 * cutting**2 + (len(z) * residual * error >> fine) + 1
         self._sse = sse - slack, sse + slack
 
     def _try_simple_fractions(self, matrix: ScaledMatrix) -> None:
@@ -103,26 +108,38 @@ class EnclosedSolution(Solution):
 
     @cached_property
     def finer(self) -> "AnySolution":
-        return solve_large(self.totals.trimmed(0), self.fitted, 2 * self._bits)
+        return solve_large(self.totals.trimmed(always=True), self.fitted, 2 * self._bits)
+
+    @cached_property
+    def _with_finer_z(self) -> "AnySolution":
+        """Enough bits to show that a zero rounds to 0, without the cost of a new inverse."""
+        if not self.is_proved or self._fine_bits >= _BITS_OF_ZERO:
+            return self.finer
+        matrix, halves = self._scaled
+        return EnclosedSolution(
+            self.totals, self.fitted, matrix, halves, self._inverse, self._bits, _BITS_OF_ZERO
+        )
 
     def _enclosed(
-        self, centre: int, error: int, denominator: int, ask: Callable[[Solution], Quantity]
+        self, centre: int, error: int, denominator: int, refine: Callable[[], Quantity]
     ) -> Quantity:
         if not self.is_proved:
-            return ask(self.finer)
-        return between(centre - error, centre + error, denominator, lambda: ask(self.finer))
+            return refine()
+        return between(centre - error, centre + error, denominator, refine)
 
     def coefficient(self, k: int) -> Quantity:
         if k not in self._rows:
             return ZERO
         top, error = self._numerators[self._rows[k]], self._errors[self._rows[k]]
-        return self._enclosed(top, error, self._denominator, lambda s: s.coefficient(k))
+        return self._enclosed(
+            top, error, self._denominator, lambda: self._with_finer_z.coefficient(k)
+        )
 
     def value(self, terms: Sequence[int], scale: int) -> Quantity:
         t = [terms[k] for k in self.fitted]
         top, error = dot(self._numerators, t), dot(self._errors, map(abs, t))
         return self._enclosed(
-            top, error, self._denominator * scale, lambda s: s.value(terms, scale)
+            top, error, self._denominator * scale, lambda: self._with_finer_z.value(terms, scale)
         )
 
     @cached_property
@@ -138,9 +155,9 @@ class EnclosedSolution(Solution):
         elif low <= 0 and self.totals.n == len(self.fitted):  # it passes through every point
             sse = ZERO
         else:
-            unit = self._units[-1] ** 2 * self._weight.numerator << 2 * self._bits
+            unit = self._units[-1] ** 2 * self._weight.numerator << self._fine_bits
             low, high = max(low, 0) * self._weight.denominator, high * self._weight.denominator
-            sse = between(low, high, unit, lambda: self.finer.sse)
+            sse = between(low, high, unit, lambda: self._with_finer_z.sse)
         if not self.is_proved:
             return self.finer.sse
         if high < 0:
@@ -153,22 +170,22 @@ class EnclosedSolution(Solution):
         row, column = self._rows[i], self._rows[j]
         size = self._units[row] * self._units[column]
         return self._of_inverse(
-            self._inverse.entries[row][column] * size, size, 1, lambda s: s.inverse(i, j)
+            self._inverse.entries[row][column] * size, size, 1, lambda: self.finer.inverse(i, j)
         )
 
     def leverage(self, terms: Sequence[int], scale: int) -> Quantity:
         t = [terms[k] * unit for k, unit in zip(self.fitted, self._units)]
         form = dot(t, [dot(row, t) for row in self._inverse.entries])
         return self._of_inverse(
-            form, sum(map(abs, t)) ** 2, scale**2, lambda s: s.leverage(terms, scale)
+            form, sum(map(abs, t)) ** 2, scale**2, lambda: self.finer.leverage(terms, scale)
         )
 
     def _of_inverse(
-        self, form: int, size: int, scale: int, ask: Callable[[Solution], Quantity]
+        self, form: int, size: int, scale: int, refine: Callable[[], Quantity]
     ) -> Quantity:
         """A sum of entries of R, whose multiples add up to `size`, over `scale`."""
         top, bottom = self._weight.numerator, self._weight.denominator * scale << self._bits
-        return self._enclosed(form * top, (self._inverse.error or 0) * size * top, bottom, ask)
+        return self._enclosed(form * top, (self._inverse.error or 0) * size * top, bottom, refine)
 
     def rough_inverse(self, i: int, j: int) -> Ratio:
         entry = self._inverse.entries[i][j] * self._units[i] * self._units[j]

@@ -15,12 +15,14 @@ from .enclosed import AnySolution, solve_large
 from .exact import DependentTermsError, ExactSolution, LineSolution
 
 _LINE = range(2)
+_FEW = 4  # unknowns, for which shortening the totals costs more than it saves
+_BITS, _BITS_A_POWER = 128, 12  # that usually settle a large system at the first try
 
 
 class Model(NamedTuple):
     totals: Totals
     degree: int  # which may be below that of the totals
-    intercept: Ratio | None = None  # its value, if it is not to be fitted
+    fixed_intercept: Ratio | None = None  # None if it is fitted; 0 for fit_intercept=False
     names: Names | None = None  # if they are not the labels of the data
     known_sigma: bool = False  # whether the weights are 1/σ², and not just in that proportion
     sigma: Ratio | None = None  # if it is one number
@@ -34,7 +36,7 @@ class Model(NamedTuple):
     @property
     def fitted(self) -> range:
         """The terms whose coefficients are estimated."""
-        has_intercept = self.intercept is None
+        has_intercept = self.fixed_intercept is None
         if not has_intercept and not self.degree:
             raise FitError("degree 0 without an intercept leaves nothing to fit: raise the degree")
         return range(0 if has_intercept else 1, self.size)
@@ -48,19 +50,22 @@ class Model(NamedTuple):
         totals, count = self.totals, len(fitted)
         if totals.n < count:
             raise self._too_few(f"the data have only {totals.n}")
-        if self.intercept:
+        if self.fixed_intercept:
             lowered = self._replace(
-                totals=totals.about({totals.terms.x_count + 1: self.intercept}), intercept=ZERO
+                totals=totals.about({totals.terms.x_count + 1: self.fixed_intercept}),
+                fixed_intercept=ZERO,
             )
-            return Raised(lowered.solve(fitted, exactly=exactly), self.intercept)
+            return Raised(lowered.solve(fitted, exactly=exactly), self.fixed_intercept)
         solution: AnySolution
         try:
             if fitted == _LINE:
                 solution = LineSolution(totals, fitted)
             elif count < _fast.shortest_system or exactly:
-                solution = ExactSolution(totals.trimmed(0) if count > 4 else totals, fitted)
+                solution = ExactSolution(
+                    totals.trimmed(always=True) if count > _FEW else totals, fitted
+                )
             else:
-                solution = solve_large(totals, fitted, bits=128 + 12 * (self.degree - 1))
+                solution = solve_large(totals, fitted, _BITS + _BITS_A_POWER * (self.degree - 1))
             while not solution.is_surely_determined:
                 check_determined(solution, self.x_names)
                 if isinstance(solution, ExactSolution) or solution.is_proved:
