@@ -7,7 +7,7 @@ from math import ceil, floor
 from .._exact.column import Column
 from .notation import decimal_text, to_decimal, to_ratio
 
-_LONGEST_TICK = 3000  # in steps; beyond this, ticks are counted from an origin
+_LONGEST_TICK = 30_000  # in steps; beyond this, ticks are counted from an origin
 
 
 def extent(columns: Iterable[Column]) -> tuple[Fraction, Fraction]:
