@@ -66,9 +66,9 @@ class Tidy(Wrapped):
     def total(self, i: int, j: int) -> Ratio:
         """Σw·tᵢ·tⱼ, or 0 if all that is left of it is rounding."""
         total = self.totals.total
-        return (
-            self.cleared_entry(total(i, j), total(i, i), total(j, j)) if self.noise else total(i, j)
-        )
+        if not self.noise:  # and then Σy² may be unknown
+            return total(i, j)
+        return self.cleared_entry(total(i, j), total(i, i), total(j, j))
 
     def cleared_entry(self, product: Ratio, left: Ratio, right: Ratio) -> Ratio:
         """Σab, or 0 if that is only rounding beside Σa² and Σb²."""

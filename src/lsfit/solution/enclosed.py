@@ -1,7 +1,7 @@
 """Large systems: each quantity is enclosed, from an approximate inverse and its proven error.
 
 A float needs only about 60 correct bits, and a proof that they are correct. Where an
-enclosure does not settle the rounding, twice the bits are tried, and in the end exact
+enclosure does not settle the rounding, more bits are tried, and in the end exact
 elimination. So the figures are those of `exact`, bit for bit.
 
 Powers of two bring the diagonal of the matrix G, and Σy², near 1. Call the unknowns z then.
@@ -145,24 +145,20 @@ class EnclosedSolution(Solution):
     @cached_property
     def sse(self) -> Quantity:
         self.totals.require_yy()
-        low, high = self._sse
-        if not any(self._errors):
-            multiples = {k: self.coefficient(k).exactly() for k in self.fitted}
-            sse: Quantity = self.totals.sum_of_squares(
-                {**multiples, self.totals.terms.y: Ratio(-1)}
-            )
-            high = -1 if sse < 0 else 0
-        elif low <= 0 and self.totals.n == len(self.fitted):  # it passes through every point
-            sse = ZERO
-        else:
-            unit = self._units[-1] ** 2 * self._weight.numerator << self._fine_bits
-            low, high = max(low, 0) * self._weight.denominator, high * self._weight.denominator
-            sse = between(low, high, unit, lambda: self._with_finer_z.sse)
         if not self.is_proved:
             return self.finer.sse
+        if not any(self._errors):  # the coefficients were guessed
+            b = {k: self.coefficient(k).exactly() for k in self.fitted}
+            sse = self.totals.sum_of_squares({**b, self.totals.terms.y: Ratio(-1)})
+            low, high, unit = sse.numerator, sse.numerator, sse.denominator
+        else:
+            low, high = (end * self._weight.denominator for end in self._sse)
+            unit = self._units[-1] ** 2 * self._weight.numerator << self._fine_bits
         if high < 0:
             raise impossible("a negative SSE")
-        return sse
+        if low <= 0 and self.totals.n == len(self.fitted):  # it passes through every point
+            return ZERO
+        return between(max(low, 0), high, unit, lambda: self._with_finer_z.sse)
 
     def inverse(self, i: int, j: int) -> Quantity:
         if i not in self._rows or j not in self._rows:
