@@ -12,7 +12,7 @@ from operator import mul, neg, truediv
 from typing import NamedTuple, Self
 
 from ._exact.ratio import Ratio
-from ._fast.vectors import Vector, at_least, extremes, formula, function, listed
+from ._input.vectors import Vector, at_least, extremes, formula, function, listed
 from .errors import FitError, SingularError
 from .fitting import fit_line
 from .results.polynomial import LineFit

@@ -4,11 +4,11 @@ from operator import truediv
 from typing import Any, NamedTuple, Self
 
 from .._exact.ratio import Ratio
-from .._fast.vectors import Vector, formula
 from .columns import Source
 from .gathered import Gathered, gather
 from .points import Points
 from .sigma import not_positive, read_sigma
+from .vectors import Vector, formula
 
 
 class CurveData(NamedTuple):

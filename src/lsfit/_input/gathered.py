@@ -7,11 +7,11 @@ from math import inf, log
 from typing import Any, NamedTuple
 
 from .._exact.column import ArrayBlock, Block
-from .._fast import vectors
-from .._fast.vectors import Vector
 from ..errors import FitError
+from . import vectors
 from .numbers import shown
 from .points import Points
+from .vectors import Vector
 
 
 class Gathered(NamedTuple):

@@ -8,7 +8,7 @@ from typing import Any
 
 from .._exact.column import Block
 from .._exact.ratio import Ratio
-from .._fast import vectors
+from .._input import vectors
 from .._input.curve_data import CurveData
 from .._input.types import Number
 from ..errors import FitError

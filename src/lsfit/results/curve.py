@@ -7,7 +7,7 @@ from typing import Any
 
 from .. import storage
 from .._exact.ratio import ONE, Ratio, sqrt
-from .._fast import vectors
+from .._input import vectors
 from .._input.columns import Source
 from .._input.gathered import gather
 from .._input.numbers import read_optional

@@ -4,14 +4,14 @@ from math import exp, inf
 from typing import NamedTuple, Self
 
 from .._exact.ratio import Pair, Ratio
-from .._fast import vectors
-from .._fast.vectors import Vector
+from .._input import vectors
 from .._input.columns import Source
 from .._input.curve_data import CurveData
 from .._input.gathered import no_logarithm
 from .._input.numbers import read_optional
 from .._input.points import Points
 from .._input.sigma import weight_of
+from .._input.vectors import Vector
 from ..terms import LINE
 from ..totals import Totals
 from .distributions import log_ratio
