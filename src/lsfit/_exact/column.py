@@ -68,9 +68,6 @@ class Column:
         values = self.values
         return [] if min(values) > 0 else [row for row, v in enumerate(values) if v <= 0]
 
-    def take(self, rows: Iterable[int]) -> Column:
-        return Column([self.values[row] for row in rows], self.scale)
-
     def without(self, ascending_rows: Sequence[int]) -> Column:
         return Column(without(self.values, ascending_rows), self.scale)
 

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import math
 from collections.abc import Callable, Iterable, Sequence
+from decimal import Decimal
 from fractions import Fraction
 from math import inf, isqrt, lcm, nan
 from operator import mul
@@ -140,6 +141,10 @@ class Settles(Protocol):
 def sqrt(square: Settles) -> float:
     """The float nearest to the square root. That of −q is −√q."""
     return square.settle(Ratio.nearest_root)
+
+
+def to_ratio(value: Decimal | Fraction | float) -> Ratio:
+    return Ratio(*value.as_integer_ratio())
 
 
 def common_denominator(ratios: Sequence[Ratio | Fraction | int]) -> tuple[list[int], int]:

@@ -25,10 +25,10 @@ _EVALUATED_ROWS = 8000  # at a time, to stay in the cache
 
 Pairs = Sequence[tuple[int, int]]
 # The count of points; the scales of w and of each column; the sums; the count of weights not 1.
-Sums = tuple[int, list[int], list[int], int]
+Part = tuple[int, list[int], list[int], int]
 
 
-def sum_lists(block: Block, power: int, pairs: Pairs) -> tuple[Sums | None, list[int]]:
+def sum_lists(block: Block, power: int, pairs: Pairs) -> tuple[Part | None, list[int]]:
     """Σw·tᵢ·tⱼ for each pair of 1, the first column's powers and the other columns.
 
     Also gives the rows left out. Without the sums, those are the ones to spare the plain loop.
@@ -56,7 +56,7 @@ def sum_lists(block: Block, power: int, pairs: Pairs) -> tuple[Sums | None, list
     return (len(rows), scales, [sums[i][j] for i, j in pairs], n_weighted), strays
 
 
-def sum_arrays(block: ArrayBlock, power: int, pairs: Pairs) -> Iterator[tuple[Sums, list[int]]]:
+def sum_arrays(block: ArrayBlock, power: int, pairs: Pairs) -> Iterator[tuple[Part, list[int]]]:
     """The same for arrays, in parts. The rows left out include all that are not valid."""
     from . import arrays
 

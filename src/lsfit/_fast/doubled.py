@@ -15,7 +15,7 @@ from math import isfinite
 from typing import Any
 
 from .._exact.enclosure import Quantity
-from .._exact.ratio import Ratio
+from .._exact.ratio import to_ratio
 
 Array = Any
 
@@ -57,8 +57,8 @@ def pair(value: Quantity) -> tuple[float, float]:
     if not isfinite(high):
         return high, 0.0
     # The low float need only be close, and a grid spares settling one that is exactly 0.
-    unit = Ratio(*(abs(high) + TINY).as_integer_ratio()) / 2**108
-    return high, float(unit * round((value - Ratio(*high.as_integer_ratio())) / unit))
+    unit = to_ratio(abs(high) + TINY) / 2**108
+    return high, float(unit * round((value - to_ratio(high)) / unit))
 
 
 def _two_product(a: Array, b: Array) -> tuple[Array, Array]:

@@ -7,7 +7,7 @@ from .._exact.ratio import Ratio
 from .columns import Source
 from .gathered import Gathered, gather
 from .points import Points
-from .sigma import not_positive, read_sigma
+from .sigma import read_sigma, sigma_not_positive
 from .vectors import Vector, formula
 
 
@@ -27,7 +27,7 @@ class CurveData(NamedTuple):
         points = gather(Points([*sources, Source(sigma, "sigma")], None, nan_policy))
         sigmas = points.floats(2, "sigma")
         if fault := points.first_not_positive(sigmas):
-            raise not_positive("sigma", *fault)
+            raise sigma_not_positive(*fault)
         return cls(points, None, sigmas, None)
 
     @property

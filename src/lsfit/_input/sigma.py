@@ -4,7 +4,7 @@ from collections.abc import Iterable, Sequence
 from typing import Any
 
 from .._exact.column import FLOATS, Column
-from .._exact.ratio import ONE, Pair, Ratio
+from .._exact.ratio import ONE, Pair, Ratio, to_ratio
 from ..errors import FitError
 from .numbers import shown
 from .options import read_positive
@@ -28,12 +28,12 @@ def weight_of(sigma: Ratio) -> Ratio:
     top, bottom = sigma.denominator**2, sigma.numerator**2
     size = top.bit_length() - bottom.bit_length()
     unit = Ratio(1 << size) if size > 0 else Ratio(1, 1 << -size)  # so that any σ is in range
-    return Ratio(*float(Ratio(top, bottom) / unit).as_integer_ratio()) * unit
+    return to_ratio(float(Ratio(top, bottom) / unit)) * unit
 
 
 def weights_of(sigmas: Column, rows: Sequence[int]) -> Column:
     if wrong := sigmas.rows_not_positive():
-        raise not_positive("sigma", rows[wrong[0]], float(Ratio(*sigmas.ratio(wrong[0]))))
+        raise sigma_not_positive(rows[wrong[0]], float(Ratio(*sigmas.ratio(wrong[0]))))
     ratios = sigmas.ratios()
     if all(1e-150 < float(Ratio(*end)) < 1e150 for end in sigmas.extremes()):
         return Column([bottom * bottom / (top * top) for top, bottom in ratios], FLOATS)
@@ -41,9 +41,9 @@ def weights_of(sigmas: Column, rows: Sequence[int]) -> Column:
     return Column.from_ratios(exact, "the weights")
 
 
-def not_positive(name: str, row: int, value: float) -> FitError:
+def sigma_not_positive(row: int, value: float) -> FitError:
     return FitError(
-        f"{name}[{row}] is {shown(value)}, but a standard deviation must be above 0: "
+        f"sigma[{row}] is {shown(value)}, but a standard deviation must be above 0: "
         "for a count of 0, a sigma of 1 is usual"
     )
 

@@ -5,7 +5,8 @@ from fractions import Fraction
 from math import ceil, floor
 
 from .._exact.column import Column
-from .notation import decimal_text, to_decimal, to_ratio
+from .._exact.ratio import to_ratio
+from .notation import decimal_text, to_decimal
 
 _LONGEST_TICK = 30_000  # in steps; beyond this, ticks are counted from an origin
 

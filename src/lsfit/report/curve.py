@@ -7,7 +7,7 @@ from math import inf, isclose
 from typing import Any
 
 from .._exact.column import Block
-from .._exact.ratio import Ratio
+from .._exact.ratio import Ratio, to_ratio
 from .._input import vectors
 from .._input.curve_data import CurveData
 from .._input.types import Number
@@ -18,7 +18,7 @@ from . import Document
 from .digits import MIN_DIGITS
 from .equation import Equation, equation_of, less_origin, magnitude
 from .noise import Tidy
-from .notation import context, decimal_text, number, to_decimal, to_ratio
+from .notation import context, decimal_text, number, to_decimal
 from .page import Page, Text
 from .summary import NO_VALUE, percent, write_summary
 from .worked import is_given, write_work

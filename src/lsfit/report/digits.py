@@ -10,11 +10,11 @@ from fractions import Fraction
 from itertools import count
 
 from .._exact.enclosure import Quantity
-from .._exact.ratio import ZERO, Ratio, common_denominator
+from .._exact.ratio import ZERO, Ratio, common_denominator, to_ratio
 from ..solution import Solution
 from ..terms import expansion
 from ..totals import Totals
-from .notation import context, to_decimal, to_ratio
+from .notation import context, to_decimal
 
 MIN_DIGITS = 6
 _TOLERANCE = Decimal("0.95e-5")  # of the range of the fitted values, with room for float error

@@ -7,7 +7,7 @@ from fractions import Fraction
 from unicodedata import category
 
 from .._exact.enclosure import Quantity
-from .._exact.ratio import Ratio
+from .._exact.ratio import Ratio, to_ratio
 
 _SUPERSCRIPTS, _SUBSCRIPTS, _DIGITS = "⁰¹²³⁴⁵⁶⁷⁸⁹", "₀₁₂₃₄₅₆₇₈₉", "0123456789"
 _FACTOR = f"[wxy][{_SUBSCRIPTS}]*[{_SUPERSCRIPTS}]*"
@@ -61,10 +61,6 @@ def to_decimal(value: Quantity | Fraction, digits: int) -> Decimal:
         return context(digits).scaleb(-longer if exact.numerator < 0 else longer, -places - 1)
 
     return rounded(value) if isinstance(value, Fraction) else value.settle(rounded)
-
-
-def to_ratio(value: Decimal | Fraction | float) -> Ratio:
-    return Ratio(*value.as_integer_ratio())
 
 
 def four_digits(value: Quantity) -> Ratio:

@@ -8,7 +8,7 @@ from .._exact.column import Column
 from .._exact.ratio import UNDEFINED, Ratio
 from .._input.columns import Source
 from .._input.points import Points
-from .._input.sigma import not_positive, read_sigma
+from .._input.sigma import read_sigma, sigma_not_positive
 from ..errors import FitError
 from ..results.evaluation import for_every_row
 from ..results.figures import Figures
@@ -121,7 +121,7 @@ def _bars(columns: list[Column], rows: list[int], sigmas: list[float]) -> list[l
         return []
     for row in rows:
         if sigmas[row] <= 0:
-            raise not_positive("sigma", row, sigmas[row])
+            raise sigma_not_positive(row, sigmas[row])
     centres = [Fraction(*ratio) for column in columns for ratio in column.ratios()]
     reaches = [Fraction(sigmas[row] if isfinite(sigmas[row]) else 0) for row in rows]
     return [

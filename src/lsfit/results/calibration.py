@@ -8,7 +8,7 @@ from fractions import Fraction
 from itertools import pairwise, product
 from math import inf, nan
 
-from .._exact.ratio import ONE, ZERO, Ratio, common_denominator, dot, sqrt
+from .._exact.ratio import ONE, ZERO, Ratio, common_denominator, dot, sqrt, to_ratio
 from ..solution import Solution
 from ..terms import X
 from .intervals import NO_INTERVAL, UNBOUNDED, Calibration, Interval
@@ -82,11 +82,7 @@ def calibrate_quadratic(
         faces_vertex = at_mean * c * direction < 0
         limit = min(float(abs(slope / (c * unit * 2))), _FARTHEST) if faces_vertex else _FARTHEST
         roots = _roots([q * direction**k for k, q in enumerate(quartic)], limit)
-        return (
-            float(x + unit * Ratio(*roots[0].as_integer_ratio()) * direction)
-            if roots
-            else direction * inf
-        )
+        return float(x + unit * to_ratio(roots[0]) * direction) if roots else direction * inf
 
     return Calibration(value, stderr, Interval(end(-1), end(1)))
 

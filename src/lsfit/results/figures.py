@@ -10,7 +10,7 @@ from math import nan
 from typing import TypedDict
 
 from .._exact.enclosure import Quantity, over_root
-from .._exact.ratio import ONE, UNDEFINED, ZERO, Ratio, sqrt
+from .._exact.ratio import ONE, UNDEFINED, ZERO, Ratio, sqrt, to_ratio
 from .._input.options import read_level
 from .._input.types import Number
 from ..solution import Solution
@@ -251,7 +251,7 @@ class Figures(Immutable):
         chance = read_level(level)
         if not self._df_s2:
             return UNDEFINED
-        return Ratio(*t_quantile(chance, self._df_s2).as_integer_ratio())
+        return to_ratio(t_quantile(chance, self._df_s2))
 
     def _matrix(self, entry: Callable[[int, int], Quantity]) -> tuple[tuple[float, ...], ...]:
         indices = self._indices
