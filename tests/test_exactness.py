@@ -7,10 +7,10 @@ from fractions import Fraction
 import pytest
 
 import lsfit
+from helpers.reference import KINDS, Reference, dot, draw, inverse, is_nearest_root, nearest, powers
 from lsfit._exact.ratio import Ratio, sqrt
 from lsfit.elimination import back_substitute, eliminate
 from lsfit.line import solve_line
-from reference import KINDS, Reference, dot, draw, inverse, is_nearest_root, nearest, powers
 
 
 def assert_same(fit, true, x, y, intercept):

@@ -12,8 +12,8 @@ from pathlib import Path
 
 import pytest
 
-from peers import need
-from reference import Reference, draw, powers
+from helpers.peers import need
+from helpers.reference import Reference, draw, powers
 
 ROOT = Path(__file__).parents[1]
 EXAMPLES = ROOT / "examples"

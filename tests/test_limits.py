@@ -7,8 +7,8 @@ from fractions import Fraction
 import pytest
 
 import lsfit
-from reference import Reference, powers
-from refusals import refusals
+from helpers.reference import Reference, powers
+from helpers.refusals import refusals
 
 REFUSALS = refusals()
 

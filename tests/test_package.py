@@ -16,7 +16,7 @@ from pathlib import Path
 import pytest
 
 import lsfit
-from peers import need
+from helpers.peers import need
 
 ROOT = Path(__file__).parents[1]
 
@@ -115,4 +115,4 @@ def test_the_sdist_holds_what_its_readme_names(tmp_path, monkeypatch):
         held = {name.partition("/")[2] for name in sdist.getnames()}
     readme = (ROOT / "README.md").read_text(encoding="utf-8")
     named = set(re.findall(r"(?:docs|examples|tests)/\w+\.\w+", readme))
-    assert len(named) > 9 and named | {"conftest.py", "tests/saved/version1.json"} <= held
+    assert len(named) > 9 and named | {"tests/conftest.py", "tests/saved/version1.json"} <= held

@@ -9,8 +9,8 @@ from fractions import Fraction
 import pytest
 
 import lsfit
+from helpers.reference import KINDS, Reference, held_bytes, powers
 from lsfit import FitError, Window
-from reference import KINDS, Reference, held_bytes, powers
 
 
 @pytest.mark.parametrize("seed", range(24))

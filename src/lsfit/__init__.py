@@ -5,22 +5,25 @@
 y = 1.26667 + 0.683333*x
 """
 
-from .curves import fit_exponential, fit_logarithmic, fit_power
+from . import sums
 from .elimination import solve
 from .errors import FitError, SingularError
 from .fitting import fit_basis, fit_line, fit_multiple, fit_polynomial, fit_sums
+from .nonlinear.fitting import fit_exponential, fit_logarithmic, fit_power
 from .normal_equations import NormalEquations
+from .results.accumulator import Sums
 from .results.basis import BasisFit
 from .results.choosing import Comparison
 from .results.curve import CurveFit
 from .results.diagnostics import Diagnostics
 from .results.fit import Fit
-from .results.intervals import Calibration, Interval
 from .results.polynomial import LineFit, PolynomialFit
-from .sums import Sums
+from .statistics.intervals import Calibration, Interval
 from .window import Window
 
-__version__ = "0.2.0"
+__version__ = "0.3.0"
+
+vars(sums)["Sums"] = Sums  # Pickles from 0.1 and 0.2 look for the class at lsfit.sums.Sums.
 
 __all__ = [
     "BasisFit",

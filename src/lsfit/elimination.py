@@ -1,4 +1,4 @@
-"""Gaussian elimination on integers.
+"""Step 3, Gaussian elimination, which solves the normal equations.
 
 By hand, one clears column k by subtracting aᵢₖ/aₖₖ times row k from each row i
 below it. Multiplying through by the pivot aₖₖ avoids the fraction:
@@ -20,13 +20,17 @@ from ._input.tables import read_system
 from ._input.types import Numbers, Rows
 from .errors import SingularError
 
+_ALWAYS_QUICK = 3  # This many equations stay within the limit of work, whatever their numbers.
+
 
 def elimination_steps(rows: Matrix, *, symmetric: bool) -> Iterator[int]:
     """Make `rows` triangular, in place. Yields k once column k is cleared.
 
-    What lies below the diagonal then stands for zero, and is never read. A column that is
-    a combination of those before it keeps a zero pivot. Normal equations are symmetric and
-    stay so, which halves the work. They need no swaps: below their zero pivot all is zero.
+    The entries below the diagonal are not overwritten with zeros, as nothing reads them again.
+    If a column is a combination of those before it, its pivot is left at zero.
+
+    Normal equations are symmetric and stay so, so only their upper half is worked. They need
+    no row swaps, because if one of their pivots is zero, so is every entry below it.
     """
     size, previous = len(rows), 1
     for k in range(size):
@@ -37,8 +41,8 @@ def elimination_steps(rows: Matrix, *, symmetric: bool) -> Iterator[int]:
         if pivot := pivot_row[k]:
             for i in range(k + 1, size):
                 row = rows[i]
-                factor = pivot_row[i] if symmetric else row[k]  # aᵢₖ, which symmetry makes aₖᵢ
-                first = i if symmetric else k + 1  # and then only the upper half is kept
+                factor = pivot_row[i] if symmetric else row[k]  # By symmetry, aᵢₖ is aₖᵢ.
+                first = i if symmetric else k + 1
                 for j in range(first, len(row)):
                     row[j] = (pivot * row[j] - factor * pivot_row[j]) // previous
             previous = pivot
@@ -52,13 +56,16 @@ def eliminate(rows: Matrix, *, symmetric: bool) -> list[int]:
     >>> eliminate(rows, symmetric=True), back_substitute(rows, 2)  # a = 5/5 and b = 15/5
     ([2, 5], [5, 15])
     """
-    if len(rows) > 3:
+    if len(rows) > _ALWAYS_QUICK:
         check_work(elimination_work(rows, symmetric=symmetric), len(rows))
     return [rows[k][k] for k in elimination_steps(rows, symmetric=symmetric)]
 
 
 def back_substitute(triangle: Matrix, size: int) -> list[int]:
-    """The first `size` unknowns, times the last of their pivots, for the column after them."""
+    """Solve the first `size` equations from the last one up, with the next column as right side.
+
+    Each unknown is a fraction over the last pivot. This returns the numerators.
+    """
     numerators: list[int] = []
     for k in reversed(range(size)):
         row, determinant = triangle[k], triangle[size - 1][size - 1]
@@ -70,9 +77,10 @@ def back_substitute(triangle: Matrix, size: int) -> list[int]:
 def adjugate(triangle: Matrix) -> Matrix:
     """The inverse of the symmetric matrix that gave this triangle, times its determinant.
 
-    This is back substitution for each column of the identity. Elimination
-    leaves that lower triangular, with the previous pivots on its diagonal, and
-    symmetry supplies the entries that would need the rest of it.
+    Column j of the inverse is the solution for column j of the identity matrix as right side.
+    Elimination would leave the identity with zeros above its diagonal, and each row's previous
+    pivot on it. That is enough to substitute back for the upper half of the inverse, and the
+    lower half is its mirror image.
     """
     size = len(triangle)
     result = [[0] * size for _ in range(size)]

@@ -4,6 +4,8 @@ from collections.abc import Iterable
 from typing import Literal, overload
 
 from ._exact.ratio import Ratio
+from ._exact.terms import LINE, Terms
+from ._exact.transforms import reweighted
 from ._input.basis import Basis, BasisSource, read_basis
 from ._input.columns import Source
 from ._input.numbers import shown
@@ -19,13 +21,12 @@ from ._input.points import Points
 from ._input.sigma import weight_of
 from ._input.tables import Table
 from ._input.types import NanPolicy, Number, Numbers, Rows, Sigma
+from .results.accumulator import Sums
 from .results.basis import BasisFit
 from .results.fit import Fit
 from .results.polynomial import LineFit, PolynomialFit, polynomial_fit
 from .solution.model import Model
-from .sums import Sums
-from .terms import LINE, Terms
-from .totals import Totals
+from .sums import accumulate
 
 
 def fit_line(
@@ -135,9 +136,9 @@ def fit_basis(
 
 
 def _model(terms: Terms, points: Points, intercept: Ratio | None, sigma: Sigma) -> Model:
-    totals = Totals.of_blocks(terms, points.with_arrays())
+    totals = accumulate(terms, points.with_arrays())
     if points.sigma is not None:
-        totals = totals.reweighted(weight_of(points.sigma))
+        totals = reweighted(totals, weight_of(points.sigma))
     return Model(totals, terms.degree, intercept, known_sigma=sigma is not None, sigma=points.sigma)
 
 

@@ -12,6 +12,7 @@ from operator import mul, neg, truediv
 from typing import NamedTuple, Self
 
 from ._exact.ratio import Ratio
+from ._exact.transforms import reweighted
 from ._input.vectors import Vector, at_least, extremes, formula, function, listed
 from .errors import FitError, SingularError
 from .fitting import fit_line
@@ -50,7 +51,7 @@ def least_squares_in_y(x: Vector, y: Vector, sigma: Vector | None) -> tuple[Line
     eta, d, w = best.points.linearized(*best.at)
     line = fit_line(x, formula(lambda eta, d: eta + d + y_bits * log(2), eta, d), weights=w)
     unit = Ratio(4 ** max(y_bits - sigma_bits, 0), 4 ** max(sigma_bits - y_bits, 0))
-    model = Model(line._model.totals.reweighted(unit), 1, known_sigma=sigma is not None)
+    model = Model(reweighted(line._model.totals, unit), 1, known_sigma=sigma is not None)
     return LineFit(model), best.points.sign
 
 

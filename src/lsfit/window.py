@@ -5,16 +5,17 @@ from heapq import heappop, heappush
 from threading import RLock
 from typing import Literal, Self, overload
 
-from . import storage
 from ._exact.limits import MAX_COUNT
 from ._exact.ratio import Pair, Ratio
+from ._exact.scales import trimmed
+from ._exact.totals import Totals
 from ._input.numbers import read_number
 from ._input.options import read_count, read_degree, read_intercept, read_positive, read_terms
 from ._input.types import Number
 from .errors import FitError
+from .results import storage
 from .results.polynomial import LineFit, PolynomialFit, polynomial_fit
 from .solution.model import Model
-from .totals import Totals
 
 Point = tuple[Pair, Pair, Pair]  # w, x and y
 
@@ -57,7 +58,7 @@ class Window:
                 totals = totals.with_point(point)  # only this can fail, so it comes first
                 self._by_arrival.append(point)
                 if totals.n - 1 == self._size:
-                    totals = totals.with_point(self._by_arrival.popleft(), -1).trimmed()
+                    totals = trimmed(totals.with_point(self._by_arrival.popleft(), -1))
             else:
                 x, heap = Ratio(*point[1]), self._by_x
                 if heap and not self._cutoff < x:
@@ -66,7 +67,7 @@ class Window:
                 self._cutoff = max(x - self._span, self._cutoff) if heap else x - self._span
                 heappush(heap, (float(x), x, point))
                 while not self._cutoff < heap[0][1]:
-                    totals = totals.with_point(heappop(heap)[2], -1).trimmed()
+                    totals = trimmed(totals.with_point(heappop(heap)[2], -1))
             self._totals = totals
 
     @overload

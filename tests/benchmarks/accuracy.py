@@ -11,7 +11,7 @@ import scipy.linalg
 import statsmodels.api as sm
 from sklearn.linear_model import LinearRegression
 
-from shared_data import NIST, fit_nist, nist
+from helpers.shared_data import NIST, fit_nist, nist
 
 
 def digits(values, certified):

@@ -8,7 +8,7 @@ from functools import partial
 import numpy as np
 
 import lsfit
-from refusals import refusals
+from helpers.refusals import refusals
 
 from .speed import peak_bytes
 

@@ -21,7 +21,7 @@ from matplotlib.figure import Figure
 from statsmodels.regression.rolling import RollingOLS
 
 import lsfit
-from reference import draw
+from helpers.reference import draw
 
 rng = random.Random()  # new data on every run, so that nothing is tuned to one sample
 generator = np.random.default_rng()

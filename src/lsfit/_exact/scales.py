@@ -1,11 +1,48 @@
-"""Short scales for totals that come without their points: from saved text, or from a book."""
+"""Short scales for totals: those that come without their points, or that have lost some.
+
+The shorter the scales (the common denominators), the shorter the integers, and the quicker the fit.
+"""
 
 from collections.abc import Sequence
 from math import gcd, isqrt
 
-from ..terms import Terms
 from .limits import MAX_BITS, denominator_too_large, digits_to_bits
 from .ratio import Pair
+from .terms import Terms
+from .totals import Totals
+
+_LONG_SCALE = 2**100  # Ordinary floats need less, so only a longer scale is worth checking.
+_SMALL_FACTOR = 2**16  # Taking out less than this saves under one 30-bit digit of a Python int.
+
+
+def from_ratios(
+    terms: Terms, n: int, ratios: Sequence[Pair], n_weighted: int, has_yy: bool
+) -> Totals:
+    """Totals from their values in the order of terms.pairs, as in saved text or in a book."""
+    scales = short_scales(terms, ratios)
+    pairs = zip(ratios, terms.products(scales))
+    values = [top * scale // bottom for (top, bottom), scale in pairs]
+    return Totals(terms, n, scales, values, n_weighted, has_yy)
+
+
+def trimmed(totals: Totals, *, always: bool = False) -> Totals:
+    """The same totals without needless scale, such as only a removed point called for."""
+    values, scales, table = totals.values, totals.scales, totals.terms.table
+    if not always and max(scales) < _LONG_SCALE:
+        return totals
+    surplus = gcd(scales[0], *values) if scales[0] > 1 else 1
+    for k, (variable, power) in enumerate(totals.terms.powers):
+        if power == 1:
+            surplus |= gcd(scales[variable], values[table[0][k]], values[table[k][k]])
+    if surplus < _SMALL_FACTOR:
+        return totals
+    return from_ratios(totals.terms, totals.n, totals.ratios(), totals.n_weighted, totals.has_yy)
+
+
+def denominator_of_square(totals: Totals, term: int) -> int:
+    """The denominator of Σwt², less what the weights account for. It is small for integers."""
+    square, weight = (totals.total(k, k).fraction().denominator for k in (term, 0))
+    return square // gcd(square, weight)
 
 
 def short_scales(terms: Terms, totals: Sequence[Pair]) -> list[int]:

@@ -5,19 +5,20 @@ plain path. Each may leave some rows, or all, to that path. Short input never co
 """
 
 import sys
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from itertools import repeat
 from typing import Any
 
 from .._exact.column import FLOATS, ArrayBlock, Block, Column
 from .._exact.enclosure import Quantity
+from .._exact.terms import Terms
+from .._exact.totals import Totals
 from . import grid, packed, peeled, shortened
 
 # Below these, preparing costs more than it saves. Tests set them to infinity.
 shortest: float = 120  # points, to sum
 shortest_to_evaluate: float = 12
 shortest_array: float = 1500  # values, in all the columns
-shortest_system: float = 7  # unknowns, to use `inverse`
 
 _MOST_TO_PEEL = 12  # columns; beyond this, packed rows are faster
 _DEPTH = 40  # a value this many bits below its column's norm would widen all the others
@@ -26,6 +27,27 @@ _EVALUATED_ROWS = 8000  # at a time, to stay in the cache
 Pairs = Sequence[tuple[int, int]]
 # The count of points; the scales of w and of each column; the sums; the count of weights not 1.
 Part = tuple[int, list[int], list[int], int]
+
+
+def sum_in_parts(
+    terms: Terms, block: Block | ArrayBlock, plain_loop: Callable[[Terms, Block], Totals]
+) -> Iterator[Totals]:
+    """Totals that add up to those that the plain loop gives for this block."""
+    if isinstance(block, ArrayBlock):
+        left: list[int] = []
+        for sums, rows in sum_arrays(block, terms.degree, terms.pairs):
+            left += rows
+            yield Totals(terms, *sums)
+        for rest in block.read(left):
+            yield from sum_in_parts(terms, rest, plain_loop)
+    elif len(block.rows) < shortest:
+        yield plain_loop(terms, block)
+    else:
+        part, strays = sum_lists(block, terms.degree, terms.pairs)
+        totals = Totals(terms, *part) if part else plain_loop(terms, block.without(strays))
+        for row in strays:
+            totals = totals.with_point(block.point(row))
+        yield totals
 
 
 def sum_lists(block: Block, power: int, pairs: Pairs) -> tuple[Part | None, list[int]]:

@@ -6,8 +6,8 @@ from typing import Any
 
 from .._exact.limits import MAX_DEGREE, MAX_PREDICTORS
 from .._exact.ratio import ZERO, Pair, Ratio
+from .._exact.terms import Names, Terms, terms_of
 from ..errors import FitError
-from ..terms import Names, Terms, terms_of
 from .columns import short_list
 from .numbers import loaded, read_number, shown
 

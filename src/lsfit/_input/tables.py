@@ -7,8 +7,8 @@ from typing import Any
 from .._exact.column import Column
 from .._exact.limits import MAX_PREDICTORS, MAX_UNKNOWNS
 from .._exact.ratio import Matrix
+from .._exact.terms import Names, Terms, agreed_labels
 from ..errors import FitError
-from ..terms import Names, Terms, agreed_labels
 from .columns import Source, index_of, ordered, short_list
 from .numbers import read_number, refuse_units, shown
 from .points import TRANSPOSE, check_indexes

@@ -7,8 +7,9 @@ from math import isfinite
 
 from .._exact.column import Block, Column
 from .._exact.ratio import Pair, Ratio
+from .._exact.totals import Totals
 from ..errors import FitError
-from ..totals import Totals
+from ..sums import accumulate
 
 _MOST_TYPED = 1000  # points; more than this were not typed, and are worked as they stand
 
@@ -21,7 +22,7 @@ def as_typed(fitted: Totals, blocks: list[Block]) -> tuple[list[Block], Totals]:
         [(_same,) * 3, *product([_decimal, _float], repeat=3)] if is_short else [(_same,) * 3]
     )
     for reading in readings:
-        if Totals.of_blocks(terms, [_read(b, *reading) for b in blocks]).agrees_with(fitted):
+        if accumulate(terms, [_read(b, *reading) for b in blocks]).agrees_with(fitted):
             break
     else:
         raise FitError(
@@ -31,7 +32,7 @@ def as_typed(fitted: Totals, blocks: list[Block]) -> tuple[list[Block], Totals]:
     if not is_short or not fitted.has_yy:
         return blocks, fitted
     blocks = [_read(block, _decimal, _decimal, _decimal) for block in blocks]
-    return blocks, Totals.of_blocks(terms, blocks)
+    return blocks, accumulate(terms, blocks)
 
 
 def _read(block: Block, *readings: Callable[[Pair], Pair]) -> Block:

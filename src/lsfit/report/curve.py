@@ -8,12 +8,12 @@ from typing import Any
 
 from .._exact.column import Block
 from .._exact.ratio import Ratio, to_ratio
+from .._exact.terms import X
 from .._input import vectors
 from .._input.curve_data import CurveData
 from .._input.types import Number
 from ..errors import FitError
 from ..results.transformed import Curve
-from ..terms import X
 from . import Document
 from .digits import MIN_DIGITS
 from .equation import Equation, equation_of, less_origin, magnitude

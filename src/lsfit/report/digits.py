@@ -11,9 +11,9 @@ from itertools import count
 
 from .._exact.enclosure import Quantity
 from .._exact.ratio import ZERO, Ratio, common_denominator, to_ratio
+from .._exact.totals import Totals
+from .._exact.transforms import expansion, shifted
 from ..solution import Solution
-from ..terms import expansion
-from ..totals import Totals
 from .notation import context, to_decimal
 
 MIN_DIGITS = 6
@@ -48,7 +48,7 @@ class Readable:
     def __init__(self, solution: Solution, size: int, origins: Sequence[Decimal]) -> None:
         totals = solution.totals
         shifts = {x: origin for x, origin in enumerate(origins, 1) if origin}
-        about = totals.about({x: to_ratio(o) for x, o in shifts.items()}) if shifts else totals
+        about = shifted(totals, {x: to_ratio(o) for x, o in shifts.items()}) if shifts else totals
         exact = _shifted(solution, size, {x: Fraction(origin) for x, origin in shifts.items()})
         self._is_line = size == 2
         with localcontext(context(30)):

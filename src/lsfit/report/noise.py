@@ -9,10 +9,12 @@ from collections.abc import Sequence
 
 from .._exact.enclosure import Quantity
 from .._exact.ratio import ZERO, Ratio
+from .._exact.scales import denominator_of_square
+from .._exact.totals import Totals
 from ..errors import FitError
 from ..results.figures import Figures
+from ..se_and_r import sum_of_squares
 from ..solution import Wrapped
-from ..totals import Totals
 from .notation import four_digits
 
 _EPSILON_SQUARED = Ratio(1, 2**102)  # four roundings, as values are often computed
@@ -94,9 +96,9 @@ def _noise(fit: Figures) -> Ratio:
             slope = {
                 k: solution.coefficient(k).roughly() * p for k, (v, p) in powers if v == x and p
             }
-            spread = totals.spread(x, x) if 0 in solution.fitted else ZERO
+            spread = totals.centred(x, x) if 0 in solution.fitted else ZERO
             turn = solution.sse.roughly() * (totals.total(x, x) / spread if spread else 1)
-            of_x = four_digits(of_x + totals.sum_of_squares(slope) + turn)
+            of_x = four_digits(of_x + sum_of_squares(totals, slope) + turn)
     y = totals.terms.y
     of_y = totals.total(y, y) if _may_be_rounded(totals, y) else ZERO
     # A steep curve magnifies x's rounding, and a heavy point's stays its own. So in those
@@ -111,6 +113,6 @@ def _noise(fit: Figures) -> Ratio:
 
 def _may_be_rounded(totals: Totals, term: int) -> bool:
     """Whether the values look like floats that use all their bits, and not like ints or text."""
-    square, places = totals.total(term, term), totals.denominator_of_square(term)
+    square, places = totals.total(term, term), denominator_of_square(totals, term)
     is_huge_float = square > totals.total(0, 0) * 2**106 and not square.fraction().numerator % 2**20
     return places.bit_count() == 1 and (places > 2**10 or is_huge_float)

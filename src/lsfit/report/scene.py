@@ -10,8 +10,8 @@ from .._input.columns import Source
 from .._input.points import Points
 from .._input.sigma import read_sigma, sigma_not_positive
 from ..errors import FitError
-from ..results.evaluation import for_every_row
 from ..results.figures import Figures
+from ..statistics.evaluation import for_every_row
 from .axis import extent
 from .notation import four_digits, to_decimal
 

@@ -3,12 +3,12 @@
 from math import inf, isnan, log10
 
 from .._exact.ratio import Ratio
+from .._exact.terms import X
 from .._input.options import read_level
 from .._input.types import Number
 from ..errors import FitError
 from ..results.choosing import Choosing
 from ..results.figures import Figures
-from ..terms import X
 from .equation import equation_of
 from .noise import Tidy
 from .notation import decimal_text, number, superscript, to_decimal
@@ -34,7 +34,7 @@ class Reader:
             self._errors[str(error)] = None
             return NO_VALUE
         if name == "r" and not isnan(value):
-            spread = self.tidy.totals.spread
+            spread = self.tidy.totals.centred
             value = value if self.tidy.cleared(spread(X, self._y), spread(X, X)) else 0
         return self.number(value if k is None else value[k], digits)
 
@@ -61,7 +61,7 @@ class Reader:
 
     def _is_constant(self, term: int) -> bool:
         try:
-            return not self.tidy.totals.spread(term, term)
+            return not self.tidy.totals.centred(term, term)
         except FitError:
             return False
 

@@ -5,7 +5,7 @@ from math import prod
 
 from .._exact.column import Block
 from .._exact.ratio import Ratio
-from ..terms import Terms
+from .._exact.terms import Terms
 from .noise import Tidy
 from .notation import number, subscript, superscript
 from .page import Page

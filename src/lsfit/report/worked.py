@@ -4,10 +4,10 @@ from collections.abc import Sequence
 
 from .._exact.column import Block
 from .._exact.ratio import ZERO, Ratio
+from .._exact.terms import X
 from ..errors import FitError
 from ..results.figures import Figures
 from ..solution.exact import steps_by_hand
-from ..terms import X
 from .as_typed import as_typed
 from .equation import equation_of
 from .notation import (

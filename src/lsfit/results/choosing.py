@@ -10,7 +10,7 @@ from .._exact.ratio import Ratio
 from .._input.numbers import shown
 from ..errors import FitError
 from ..solution.model import Model
-from .distributions import log_ratio
+from ..statistics.distributions import log_ratio
 from .figures import Figures
 
 
@@ -44,7 +44,7 @@ class Choosing(Figures):
     def variance_inflation(self) -> tuple[float, ...]:
         """1 / (1 − R²) of each term on the others, or Sⱼⱼ·(XᵀWX)⁻¹ⱼⱼ; nan for the intercept."""
         totals, inverse = self._solution.totals, self._solution.inverse
-        squares = totals.spread if 0 in self._solution.fitted else totals.total
+        squares = totals.centred if 0 in self._solution.fitted else totals.total
         return (nan, *[float(squares(j, j) * inverse(j, j)) for j in self._indices[1:]])
 
     def compare(self, smaller: Figures) -> Comparison:

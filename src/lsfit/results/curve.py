@@ -5,8 +5,9 @@ from math import hypot, inf
 from operator import sub
 from typing import Any
 
-from .. import storage
 from .._exact.ratio import ONE, Ratio, sqrt
+from .._exact.terms import LINE, X
+from .._exact.totals import Totals
 from .._input import vectors
 from .._input.columns import Source
 from .._input.gathered import gather
@@ -15,12 +16,12 @@ from .._input.points import Points
 from .._input.sigma import reading_noise
 from .._input.types import Number, Numbers, Sigma
 from ..report import Document, Plot
-from ..terms import LINE, X
-from ..totals import Totals
-from .evaluation import for_every_row
+from ..se_and_r import sum_of_squares
+from ..statistics.evaluation import for_every_row
+from ..statistics.intervals import NO_INTERVAL, Calibration, Interval
+from . import storage
 from .figures import Immutable
 from .fit import Printable
-from .intervals import NO_INTERVAL, Calibration, Interval
 from .polynomial import LineFit
 from .transformed import Curve, exponential, logarithm
 
@@ -84,11 +85,11 @@ class CurveFit(Immutable, Printable):
     def r_squared(self) -> float:
         """1 − SSE / Σw(y − ȳ)², in the units of y."""
         sse, totals = self._in_y()
-        return float(1 - sse / totals.spread(LINE.y, LINE.y))
+        return float(1 - sse / totals.centred(LINE.y, LINE.y))
 
     def _in_y(self) -> tuple[Ratio, Totals]:
         if totals := self._curve.in_y:
-            return totals.sum_of_squares({X: ONE, LINE.y: -ONE}), totals
+            return sum_of_squares(totals, {X: ONE, LINE.y: -ONE}), totals
         return self.line._solution.sse.exactly(), self.line._model.totals
 
     def __call__(self, x: Number | None) -> float:

@@ -14,8 +14,8 @@ from .._exact.enclosure import Quantity
 from .._exact.ratio import ONE, UNDEFINED, Ratio, sqrt
 from .._input.points import Points
 from ..errors import FitError
-from ..totals import Totals
-from .evaluation import for_every_row
+from ..statistics.evaluation import for_every_row
+from ..sums import accumulate
 from .figures import Figures
 
 _NOTHING = Ratio(1, 2**90)  # of 1 − h, as in the rule for collinearity
@@ -39,7 +39,7 @@ class _Check(NamedTuple):
 
 def diagnose(fit: Figures, points: Points) -> Diagnostics:
     blocks, fitted = list(points.with_weights()), fit._model.totals
-    if not Totals.of_blocks(fitted.terms, blocks).agrees_with(fitted):
+    if not accumulate(fitted.terms, blocks).agrees_with(fitted):
         raise FitError(
             "x and y are not the points that were fitted: pass the same values (text and floats "
             "differ), with the same weights= or sigma="

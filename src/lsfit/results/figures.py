@@ -13,11 +13,12 @@ from .._exact.enclosure import Quantity, over_root
 from .._exact.ratio import ONE, UNDEFINED, ZERO, Ratio, sqrt, to_ratio
 from .._input.options import read_level
 from .._input.types import Number
+from ..se_and_r import r_squared, standard_error
 from ..solution import Solution
 from ..solution.model import Model
-from ..sums import Sums
-from .distributions import ENDLESS, f_tail, t_quantile
-from .intervals import Interval, interval
+from ..statistics.distributions import ENDLESS, f_tail, t_quantile
+from ..statistics.intervals import Interval, interval
+from .accumulator import Sums
 
 
 class TableRow(TypedDict):
@@ -110,7 +111,7 @@ class Figures(Immutable):
     @property
     def se(self) -> float:
         """The textbook standard error, or RMSE: SE = √(SSE / N). With weights, N is Σw."""
-        return sqrt(self._solution.sse / self._solution.totals.total(0, 0))
+        return standard_error(self._solution.sse, self._solution.totals.total(0, 0))
 
     @property
     def residual_sd(self) -> float:
@@ -120,7 +121,7 @@ class Figures(Immutable):
     @property
     def r_squared(self) -> float:
         """R² = 1 − SSE / Σw(y − ȳ)². Without an intercept, 1 − SSE / Σwy²."""
-        return float(1 - self._solution.sse / self._tss)
+        return r_squared(self._solution.sse, self._tss)
 
     @property
     def adjusted_r_squared(self) -> float:
@@ -210,7 +211,7 @@ class Figures(Immutable):
         """The total sum of squares: about the mean, or about an intercept that is not fitted."""
         totals = self._solution.totals
         y = totals.terms.y
-        return totals.spread(y, y) if 0 in self._solution.fitted else totals.total(y, y)
+        return totals.centred(y, y) if 0 in self._solution.fitted else totals.total(y, y)
 
     def _per_degree(self, sum_of_squares: Quantity) -> Quantity:
         return sum_of_squares / self.df_resid if self.df_resid else UNDEFINED

@@ -3,7 +3,6 @@
 from math import nan
 from typing import Any
 
-from .. import storage
 from .._exact.ratio import ZERO, Ratio
 from .._input.columns import Source
 from .._input.numbers import read_optional
@@ -12,11 +11,12 @@ from .._input.sigma import reading_noise
 from .._input.tables import Table
 from .._input.types import Number, Numbers, Predictor, Rows, Sigma
 from ..report import Document, Plot
+from ..statistics.evaluation import evaluate_blocks, for_every_row
+from ..statistics.intervals import NO_INTERVAL, Interval, interval
+from . import storage
 from .choosing import Choosing
 from .diagnostics import Diagnostics, diagnose
-from .evaluation import evaluate_blocks, for_every_row
 from .figures import Figures
-from .intervals import NO_INTERVAL, Interval, interval
 
 
 class Printable:

@@ -4,16 +4,16 @@ from math import nan
 
 from .._exact.limits import MAX_COUNT
 from .._exact.ratio import Ratio, sqrt
+from .._exact.terms import X
 from .._input.numbers import read_optional
 from .._input.options import read_count
 from .._input.types import Number
 from ..errors import FitError
-from ..line import correlation
+from ..se_and_r import correlation
 from ..solution.model import Model
-from ..terms import X
-from .calibration import calibrate_line, calibrate_quadratic
+from ..statistics.calibration import calibrate_line, calibrate_quadratic
+from ..statistics.intervals import NO_INTERVAL, Calibration
 from .fit import Fit
-from .intervals import NO_INTERVAL, Calibration
 
 
 class PolynomialFit(Fit):
@@ -34,7 +34,7 @@ class PolynomialFit(Fit):
         """Pearson's r between x and y, at any degree."""
         totals = self._model.totals
         totals.require_yy()
-        (n, sum_x, sum_y, sum_xx, sum_xy, sum_yy), _ = totals.of_line()  # the scales cancel
+        (n, sum_x, sum_y, sum_xx, sum_xy, sum_yy), _ = totals.line_sums()  # the scales cancel
         return correlation(n, sum_x, sum_y, sum_xx, sum_xy, sum_yy)
 
     @property

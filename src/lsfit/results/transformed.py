@@ -4,6 +4,9 @@ from math import exp, inf
 from typing import NamedTuple, Self
 
 from .._exact.ratio import Pair, Ratio
+from .._exact.terms import LINE
+from .._exact.totals import Totals
+from .._exact.transforms import reweighted
 from .._input import vectors
 from .._input.columns import Source
 from .._input.curve_data import CurveData
@@ -12,9 +15,8 @@ from .._input.numbers import read_optional
 from .._input.points import Points
 from .._input.sigma import weight_of
 from .._input.vectors import Vector
-from ..terms import LINE
-from ..totals import Totals
-from .distributions import log_ratio
+from ..statistics.distributions import log_ratio
+from ..sums import accumulate
 from .polynomial import LineFit
 
 
@@ -48,9 +50,9 @@ class Curve(NamedTuple):
     def measured(self, across: Vector, data: CurveData) -> Self:
         """This curve, with the totals that it needs of the points as they stand."""
         sources = [Source(self.values(across), "the curve"), Source(data.y, "y")]
-        totals = Totals.of_blocks(LINE, Points(sources, sigma=data.sigma).with_arrays())
+        totals = accumulate(LINE, Points(sources, sigma=data.sigma).with_arrays())
         if data.one_sigma:
-            totals = totals.reweighted(weight_of(data.one_sigma))
+            totals = reweighted(totals, weight_of(data.one_sigma))
         low, high = vectors.extremes(across)
         return self._replace(in_y=totals, ends=(low.as_integer_ratio(), high.as_integer_ratio()))
 

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 
 from .._exact.enclosure import Quantity
 from .._exact.ratio import Ratio
-from ..totals import Totals
+from .._exact.totals import Totals
 
 
 class Solution(ABC):

@@ -5,9 +5,10 @@ x2 = 3 * x1 computed in floats, and give coefficients near 1e15. So these are re
 """
 
 from .._exact.ratio import Ratio
+from .._exact.scales import denominator_of_square
+from .._exact.terms import Names, X
+from .._exact.totals import Totals
 from ..errors import SingularError
-from ..terms import Names, X
-from ..totals import Totals
 from .enclosed import AnySolution
 from .exact import THRESHOLD_BITS, ExactSolution
 
@@ -27,7 +28,7 @@ def _check_distinct_x(solution: AnySolution) -> None:
     It is only rounding if β ≤ 2⁻¹⁰⁰·mean(x²). Integers, which have none, keep β above 2⁻³⁰.
     """
     totals, fitted = solution.totals, solution.fitted
-    if totals.denominator_of_square(X) < 2**10 and isinstance(solution, ExactSolution):
+    if denominator_of_square(totals, X) < 2**10 and isinstance(solution, ExactSolution):
         return  # whole numbers, so a small β comes from the weights
     rounding = totals.total(X, X) / totals.total(0, 0) / 2**100
     for k in range(1, len(fitted)):

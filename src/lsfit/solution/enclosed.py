@@ -16,18 +16,21 @@ from functools import cached_property
 from .._exact.enclosure import Quantity, between
 from .._exact.limits import MAX_WORK, elimination_work, enclosure_work
 from .._exact.ratio import ZERO, Matrix, Ratio, common_denominator, dot
-from .._fast.inverse import Inverse, approximate_inverse
+from .._exact.scales import trimmed
+from .._exact.totals import Totals
 from ..errors import impossible
-from ..totals import ScaledMatrix, Totals
+from ..normal_equations import ScaledMatrix, normal_matrix
+from ..se_and_r import sum_of_squares
 from . import Solution
 from .exact import DependentTermsError, ExactSolution
+from .inverse import Inverse, approximate_inverse
 
 _BITS_OF_ZERO = 1400  # well below the smallest float
 
 
 def solve_large(totals: Totals, fitted: Sequence[int], bits: int) -> "AnySolution":
     """The solution to this many bits, or the exact one if that is less work."""
-    matrix = totals.matrix([*fitted, totals.terms.y])
+    matrix = normal_matrix(totals, fitted)
     work, exact_work = enclosure_work(len(fitted), bits), elimination_work(matrix.rows)
     if zeros := [term for k, term in enumerate(fitted) if not matrix.rows[k][k]]:
         raise DependentTermsError(zeros[:1])
@@ -37,7 +40,7 @@ def solve_large(totals: Totals, fitted: Sequence[int], bits: int) -> "AnySolutio
         square = _cut([row[:-1] for row in matrix.rows[:-1]], halves, bits)
         if inverse := approximate_inverse(square, bits):
             return EnclosedSolution(totals, fitted, matrix, halves, inverse, bits)
-    return ExactSolution(totals.trimmed(always=True), fitted)
+    return ExactSolution(trimmed(totals, always=True), fitted)
 
 
 def _cut(rows: Matrix, halves: list[int], bits: int) -> Matrix:
@@ -108,7 +111,7 @@ class EnclosedSolution(Solution):
 
     @cached_property
     def finer(self) -> "AnySolution":
-        return solve_large(self.totals.trimmed(always=True), self.fitted, 2 * self._bits)
+        return solve_large(trimmed(self.totals, always=True), self.fitted, 2 * self._bits)
 
     @cached_property
     def _with_finer_z(self) -> "AnySolution":
@@ -149,7 +152,7 @@ class EnclosedSolution(Solution):
             return self.finer.sse
         if not any(self._errors):  # the coefficients were guessed
             b = {k: self.coefficient(k).exactly() for k in self.fitted}
-            sse = self.totals.sum_of_squares({**b, self.totals.terms.y: Ratio(-1)})
+            sse = sum_of_squares(self.totals, {**b, self.totals.terms.y: Ratio(-1)})
             low, high, unit = sse.numerator, sse.numerator, sse.denominator
         else:
             low, high = (end * self._weight.denominator for end in self._sse)

@@ -9,10 +9,12 @@ from itertools import chain
 from math import prod
 
 from .._exact.ratio import ZERO, Matrix, Ratio, dot
+from .._exact.totals import Totals
 from ..elimination import adjugate, back_substitute, eliminate, elimination_steps
 from ..errors import SingularError, impossible
 from ..line import solve_line
-from ..totals import Totals
+from ..normal_equations import normal_matrix
+from ..se_and_r import sum_of_squared_errors
 from . import Solution
 
 THRESHOLD_BITS = 90  # of the rule for collinearity
@@ -28,7 +30,7 @@ class DependentTermsError(SingularError):
 class ExactSolution(Solution):
     def __init__(self, totals: Totals, fitted: Sequence[int]) -> None:
         self.totals, self.fitted = totals, fitted
-        rows, self._scales, self._weight_scale = totals.matrix([*fitted, totals.terms.y])
+        rows, self._scales, self._weight_scale = normal_matrix(totals, fitted)
         self._with_y = rows.pop()  # Σty for each term, then Σy²
         diagonal = prod([row[k] for k, row in enumerate(rows)])
         pivots = eliminate(rows, symmetric=True)
@@ -57,9 +59,7 @@ class ExactSolution(Solution):
         self.totals.require_yy()
         self._require_positive_pivots()
         *sum_ty, sum_yy = self._with_y
-        top = sum_yy * self._determinant - dot(self._numerators, sum_ty)
-        if top < 0:
-            raise impossible("a negative SSE")
+        top = sum_of_squared_errors(sum_yy * self._determinant, self._numerators, sum_ty)
         return Ratio(top, self._determinant * self._weight_scale * self._scales[-1] ** 2)
 
     def inverse(self, i: int, j: int) -> Ratio:
@@ -103,7 +103,7 @@ class LineSolution(ExactSolution):
 
     def __init__(self, totals: Totals, fitted: Sequence[int]) -> None:
         self.totals, self.fitted = totals, fitted
-        (n, sum_x, sum_y, sum_xx, sum_xy, sum_yy), scales = totals.of_line()
+        (n, sum_x, sum_y, sum_xx, sum_xy, sum_yy), scales = totals.line_sums()
         self._weight_scale, self._scales = scales[0], [1, scales[1], scales[-1]]
         self._with_y = [sum_y, sum_xy, sum_yy]
         intercept, slope, determinant = solve_line(n, sum_x, sum_y, sum_xx, sum_xy)
@@ -117,7 +117,7 @@ class LineSolution(ExactSolution):
 
 def steps_by_hand(totals: Totals, fitted: Sequence[int]) -> Iterator[list[list[Ratio]]]:
     """The equations as one would write them by hand: at first, and after each step."""
-    rows, scales, weight_scale = totals.matrix([*fitted, totals.terms.y])
+    rows, scales, weight_scale = normal_matrix(totals, fitted)
     rows.pop()
 
     def entry(i: int, j: int, cleared: int) -> Ratio:

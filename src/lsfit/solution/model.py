@@ -3,18 +3,20 @@
 from collections.abc import Sequence
 from typing import NamedTuple
 
-from .. import _fast
 from .._exact.ratio import ZERO, Ratio
+from .._exact.scales import trimmed
+from .._exact.terms import Names
+from .._exact.totals import Totals
+from .._exact.transforms import shifted
 from .._input.basis import Basis
 from ..errors import FitError, SingularError
-from ..terms import Names
-from ..totals import Totals
 from . import Raised, Solution
 from .determinacy import check_determined, collinearity_error, too_few_x
 from .enclosed import AnySolution, solve_large
 from .exact import DependentTermsError, ExactSolution, LineSolution
 
 _LINE = range(2)
+SHORTEST_ENCLOSED: float = 7  # With fewer unknowns, exact elimination is the quicker solver.
 _FEW = 4  # unknowns, for which shortening the totals costs more than it saves
 _BITS, _BITS_A_POWER = 128, 12  # that usually settle a large system at the first try
 
@@ -52,7 +54,7 @@ class Model(NamedTuple):
             raise self._too_few(f"the data have only {totals.n}")
         if self.fixed_intercept:
             lowered = self._replace(
-                totals=totals.about({totals.terms.x_count + 1: self.fixed_intercept}),
+                totals=shifted(totals, {totals.terms.x_count + 1: self.fixed_intercept}),
                 fixed_intercept=ZERO,
             )
             return Raised(lowered.solve(fitted, exactly=exactly), self.fixed_intercept)
@@ -60,9 +62,9 @@ class Model(NamedTuple):
         try:
             if fitted == _LINE:
                 solution = LineSolution(totals, fitted)
-            elif count < _fast.shortest_system or exactly:
+            elif count < SHORTEST_ENCLOSED or exactly:
                 solution = ExactSolution(
-                    totals.trimmed(always=True) if count > _FEW else totals, fitted
+                    trimmed(totals, always=True) if count > _FEW else totals, fitted
                 )
             else:
                 solution = solve_large(totals, fitted, _BITS + _BITS_A_POWER * (self.degree - 1))

@@ -2,14 +2,17 @@
 
 from .._exact.limits import MAX_WORK, elimination_work
 from .._exact.ratio import Matrix
+from .._exact.totals import Totals
 from ..elimination import eliminate
 from ..errors import FitError
-from ..totals import Totals
+from ..normal_equations import normal_matrix
 
 
 def check_possible(totals: Totals) -> None:
     """Refuse totals that no n points could give."""
-    rows = totals.matrix(range(totals.terms.y + totals.has_yy)).rows
+    rows = normal_matrix(totals, range(totals.terms.y)).rows
+    if not totals.has_yy:
+        rows = [row[:-1] for row in rows[:-1]]
     if totals.n > 0:
         possible = rows[0][0] > 0 and _pivots_are_possible(rows, totals.n)
     else:

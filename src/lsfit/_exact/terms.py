@@ -1,0 +1,134 @@
+"""A model's terms, and the table of their products.
+
+The *variables* are the weight w, each x, and y. The *terms* are 1, then the powers
+of x or the predictors, then y. Every total is Σ w·termᵢ·termⱼ, so the totals are
+the distinct entries of one symmetric matrix. For a line:
+
+        1    x    y
+    1   Σw   Σx   Σy
+    x        Σx²  Σxy
+    y             Σy²
+"""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from functools import lru_cache
+from itertools import combinations_with_replacement, repeat
+from operator import itemgetter
+from typing import TypeAlias
+
+from ..errors import FitError
+from .limits import MAX_DIGITS, digits_to_bits, max_x_digits, too_large
+from .ratio import Pair, Ratio, common_denominator
+
+Names: TypeAlias = tuple[str, ...]
+Monomial: TypeAlias = tuple[int, ...]  # the variables that multiply to it: x²y is (1, 1, 2)
+
+X = 1  # the position of the first x, among the variables and among the terms
+
+
+class Terms:
+    """The terms of a polynomial (`predictors` is None) or of several predictors."""
+
+    def __init__(self, degree: int, predictors: int | None) -> None:
+        self.degree = degree
+        self.predictors = predictors
+        self.x_count = predictors or 1
+        self.labels: Names | None = None  # those of the data, which later data must match
+
+        # Each term's variable, and the power of it. Even a mean reports r, which needs x.
+        self.powers = [(X, power) for power in range(max(degree, 1) + 1)]
+        self.powers += [(variable, 1) for variable in range(2, self.x_count + 2)]
+        self.higher_powers = range(2, degree + 1)
+        self.has_x_limit = max_x_digits(degree) < MAX_DIGITS  # High powers need a shorter x.
+        self.y = len(self.powers) - 1  # the position of y among the terms
+
+        # Total t is Σ w·termᵢ·termⱼ, for (i, j) = pairs[t]. Like products, such as x·x³
+        # and x²·x², share one. Both table[i][j] and monomials[termᵢ·termⱼ] give t.
+        self.pairs: list[tuple[int, int]] = []
+        self.table = [[0] * len(self.powers) for _ in self.powers]
+        self.monomials: dict[Monomial, int] = {}
+        for i, j in combinations_with_replacement(range(len(self.powers)), 2):
+            t = self.monomials.setdefault(self.monomial(i, j), len(self.pairs))
+            self.table[i][j] = self.table[j][i] = t
+            if t == len(self.pairs):
+                self.pairs.append((i, j))
+        line = [(0, 0), (0, X), (0, self.y), (X, X), (X, self.y), (self.y, self.y)]
+        self.pick_line = itemgetter(*[self.table[i][j] for i, j in line])
+
+    @property
+    def x_names(self) -> Names:
+        if self.predictors is None:
+            return ("x",)
+        return self.labels or tuple(f"x{k + 1}" for k in range(self.predictors))
+
+    def max_digits(self, variable: int) -> int:
+        return max_x_digits(self.degree) if 0 < variable <= self.x_count else MAX_DIGITS
+
+    def check_x(self, values: list[Pair]) -> None:
+        """Refuse an x whose powers would have too many digits. Every float passes."""
+        digits = self.max_digits(X)
+        if max(part.bit_length() for value in values for part in value) > digits_to_bits(digits):
+            raise too_large(f"at degree {self.degree}, x", digits)
+
+    def monomial(self, i: int, j: int = 0) -> Monomial:
+        """termᵢ·termⱼ."""
+        (u, p), (v, q) = self.powers[i], self.powers[j]
+        return tuple(sorted((u,) * p + (v,) * q))
+
+    def pair(self, x_power: int, y_power: int) -> tuple[int, int]:
+        """Two terms whose product is x^x_power·y^y_power, for one x."""
+        return self.pairs[self.monomials[(X,) * x_power + (X + 1,) * y_power]]
+
+    def at(self, xs: Sequence[Pair], count: int) -> tuple[list[int], int]:
+        """The first `count` terms at a point, as integers over one denominator."""
+        if len(xs) > 1:
+            return common_denominator([1, *[Ratio(*x) for x in xs]])
+        top, bottom = xs[0]
+        terms = [top**k * bottom ** (count - 1 - k) for k in range(count)]
+        return terms, terms[0]
+
+    def products(self, point: list[int], start: Sequence[int] = ()) -> list[int]:
+        """start + w·tᵢ·tⱼ for each pair of terms, at one point: its w, each x, and y."""
+        w, t = point[0], point.copy()
+        t[0] = 1
+        for power in self.higher_powers:
+            t.insert(power, t[power - 1] * t[X])
+        return [total + w * t[i] * t[j] for total, (i, j) in zip(start or repeat(0), self.pairs)]
+
+    def labelled(self, labels: Names | None, what: str = "the data") -> Terms:
+        """These terms, after data with these labels."""
+        if labels is None or labels == self.labels:
+            return self
+        terms = Terms.__new__(Terms)  # which shares the tables
+        vars(terms).update(vars(self), labels=agreed_labels(self.labels, labels, what))
+        return terms
+
+    def __str__(self) -> str:
+        if self.predictors is None:
+            return f"degree={self.degree}"
+        return f"predictors={self.predictors}"
+
+
+terms_of = lru_cache(maxsize=16)(Terms)
+LINE = terms_of(1, None)
+
+
+def agreed_labels(known: Names | None, found: Names, what: str) -> Names:
+    """The labels of two lots of data, which must have the same columns in the same order."""
+    if known is None:
+        return found
+    agreed = []
+    for k, (old, new) in enumerate(zip(known, found)):
+        made_up = (f"{k}", f"_{k}", f"f{k}", f"col{k}", f"column_{k}")  # for a nameless column
+        if old == new or (new in made_up and new not in known):
+            agreed.append(old)
+        elif old in made_up and old not in found:
+            agreed.append(new)
+        else:
+            raise FitError(
+                f"{what} has the labels {list(found)}, but the predictors are {list(known)}: "
+                "select those columns, in that order"
+            )
+    return tuple(agreed)

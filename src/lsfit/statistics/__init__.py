@@ -1,0 +1,1 @@
+"""Numbers that follow from a solution: tests, intervals, calibration and diagnostics."""

@@ -1,0 +1,34 @@
+"""The option --plain runs the tests and the doctests with every fast path off."""
+
+import math
+
+import pytest
+
+from lsfit import _fast
+
+THRESHOLDS = {name: value for name, value in vars(_fast).items() if name.startswith("shortest")}
+
+
+def pytest_addoption(parser):
+    parser.addoption("--plain", action="store_true", help="switch off every fast path")
+
+
+def pytest_configure(config):
+    if config.getoption("--plain"):
+        vars(_fast).update(dict.fromkeys(THRESHOLDS, math.inf))
+
+
+@pytest.fixture
+def switch_off_fast_paths(monkeypatch):
+    def switch_off():
+        for name in THRESHOLDS:
+            monkeypatch.setattr(_fast, name, math.inf)
+
+    return switch_off
+
+
+@pytest.fixture
+def fast_paths_on(monkeypatch):
+    """For a test of a fast path itself, which needs it even under --plain."""
+    for name, value in THRESHOLDS.items():
+        monkeypatch.setattr(_fast, name, value)

@@ -1,0 +1,1 @@
+"""What the tests share: independent answers, outside data, and ways to compare."""
