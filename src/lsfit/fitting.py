@@ -52,8 +52,7 @@ def fit_line(
     >>> round(fit.se, 6), round(fit.r, 6)
     (0.629815, 0.966379)
     """
-    is_usual = fit_intercept is True and intercept is None
-    fixed = None if is_usual else read_intercept(fit_intercept, intercept)
+    fixed = read_intercept(fit_intercept, intercept)
     points = Points([Source(x, "x"), Source(y, "y")], weights, nan_policy, sigma)
     return LineFit(_model(LINE, points, fixed, sigma))
 

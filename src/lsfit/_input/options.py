@@ -30,6 +30,15 @@ def read_flag(value: Any, name: str, hint: str = "") -> bool:
     raise TypeError(f"{name} is {shown(value)}: pass True or False{hint}")
 
 
+def read_choice(value: object, name: str, choices: tuple[str, ...], hint: str = "") -> str:
+    """An option that must be one of a few words. `hint` is added to the error message."""
+    if isinstance(value, str) and value in choices:
+        return value
+    error = FitError if isinstance(value, str) else TypeError
+    words = " or ".join(f'"{choice}"' for choice in choices)
+    raise error(f"{name} is {shown(value)}: pass {words}{hint}")
+
+
 def read_intercept(fit_intercept: Any, intercept: object = None) -> Ratio | None:
     """The value of an intercept that is not to be fitted."""
     if fit_intercept is True and intercept is None:

@@ -10,6 +10,7 @@ from ..errors import FitError
 from .arrays import as_array, is_numeric
 from .columns import Source
 from .numbers import shown
+from .options import read_choice
 from .sigma import read_sigma, weight_of, weights_of
 from .values import converted, read_values
 
@@ -36,10 +37,7 @@ class Points:
         nan_policy: str = "omit",
         sigma: Any = None,
     ) -> None:
-        if not isinstance(nan_policy, str) or nan_policy not in ("raise", "omit"):
-            kind = FitError if isinstance(nan_policy, str) else TypeError
-            raise kind(f'nan_policy is {shown(nan_policy)}: pass "raise" or "omit"')
-        self._omit = nan_policy == "omit"
+        self._omit = read_choice(nan_policy, "nan_policy", ("raise", "omit")) == "omit"
         self.sigma = None if sigma is None else read_sigma(sigma, weights)  # if it is one number
         self._has_sigmas = sigma is not None and self.sigma is None
         self._weighted = weights is not None or self._has_sigmas

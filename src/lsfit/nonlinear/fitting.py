@@ -10,9 +10,8 @@ The line is exact, but for logarithms that are rounded to floats first.
 from typing import Any, Literal, TypeAlias
 
 from .._input.curve_data import CurveData
-from .._input.numbers import shown
+from .._input.options import read_choice
 from .._input.types import NanPolicy, Numbers, Sigma
-from ..errors import FitError
 from ..fitting import fit_line
 from ..gauss_newton import least_squares_in_y
 from ..results.curve import CurveFit
@@ -77,13 +76,8 @@ def fit_logarithmic(
 
 
 def _through_ln_y(kind: str, x: Any, y: Any, errors: Any, sigma: Any, nan_policy: str) -> CurveFit:
-    if errors is not None and (
-        not isinstance(errors, str) or errors not in ("relative", "absolute")
-    ):
-        error = FitError if isinstance(errors, str) else TypeError
-        raise error(
-            f'errors is {shown(errors)}: pass "relative" or "absolute" (for numbers, sigma=)'
-        )
+    if errors is not None:
+        read_choice(errors, "errors", ("relative", "absolute"), " (for numbers, sigma=)")
     is_absolute = errors == "absolute" if errors else sigma is not None
     data = CurveData.read(x, y, None, sigma, nan_policy)
     across = data.across(has_ln_x=kind == "power")
