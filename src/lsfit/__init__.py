@@ -13,11 +13,11 @@ from .nonlinear.fitting import fit_exponential, fit_logarithmic, fit_power
 from .normal_equations import NormalEquations
 from .results.accumulator import Sums
 from .results.basis import BasisFit
-from .results.choosing import Comparison
 from .results.curve import CurveFit
-from .results.diagnostics import Diagnostics
 from .results.fit import Fit
 from .results.polynomial import LineFit, PolynomialFit
+from .statistics.comparison import Comparison
+from .statistics.diagnostics import Diagnostics
 from .statistics.intervals import Calibration, Interval
 from .window import Window
 

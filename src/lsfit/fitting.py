@@ -1,4 +1,4 @@
-"""The entry points: data or sums in, a fit out."""
+"""The functions that users call for a linear fit. Each reads the points and sums them."""
 
 from collections.abc import Iterable
 from typing import Literal, overload
@@ -26,6 +26,7 @@ from .results.basis import BasisFit
 from .results.fit import Fit
 from .results.polynomial import LineFit, PolynomialFit, polynomial_fit
 from .solution.model import Model
+from .statistics.log_weights import LogWeights
 from .sums import accumulate
 
 
@@ -54,7 +55,7 @@ def fit_line(
     """
     fixed = read_intercept(fit_intercept, intercept)
     points = Points([Source(x, "x"), Source(y, "y")], weights, nan_policy, sigma)
-    return LineFit(_model(LINE, points, fixed, sigma))
+    return LineFit(model_of(LINE, points, fixed, sigma))
 
 
 def fit_polynomial(
@@ -77,7 +78,7 @@ def fit_polynomial(
     """
     terms, fixed = read_terms(degree), read_intercept(fit_intercept, intercept)
     points = Points([Source(x, "x"), Source(y, "y")], weights, nan_policy, sigma)
-    return polynomial_fit(_model(terms, points, fixed, sigma))
+    return polynomial_fit(model_of(terms, points, fixed, sigma))
 
 
 def fit_multiple(
@@ -105,7 +106,7 @@ def fit_multiple(
     terms = read_terms(1, sum(len(source.places) for source in xs))
     given = None if names is None else read_names(names, terms.x_count, table.labels)
     check_distinct(given or table.labels)
-    model = _model(terms, Points([*xs, Source(y, "y")], weights, nan_policy, sigma), fixed, sigma)
+    model = model_of(terms, Points([*xs, Source(y, "y")], weights, nan_policy, sigma), fixed, sigma)
     return Fit(model._replace(totals=model.totals.labelled(table.labels or given), names=given))
 
 
@@ -131,17 +132,22 @@ def fit_basis(
     fixed, functions = read_intercept(fit_intercept, intercept), read_basis(basis)
     terms = read_terms(1, len(functions)).labelled(tuple(functions))
     points = Points([BasisSource(x, "x", functions), Source(y, "y")], weights, nan_policy, sigma)
-    return BasisFit(_model(terms, points, fixed, sigma)._replace(basis=functions))
+    return BasisFit(model_of(terms, points, fixed, sigma)._replace(basis=functions))
 
 
-def _model(terms: Terms, points: Points, intercept: Ratio | None, sigma: Sigma) -> Model:
-    totals = accumulate(terms, points.with_arrays())
-    if points.sigma is not None:
+def model_of(terms: Terms, points: Points, intercept: Ratio | None, sigma: Sigma) -> Model:
+    """Sum the points, and put the totals together with the user's choices."""
+    blocks, logs = points.with_arrays(), LogWeights() if points.has_weights else None
+    totals = accumulate(terms, logs.watch(blocks) if logs else blocks)
+    if points.sigma is not None:  # One σ gives every point the same weight.
         totals = reweighted(totals, weight_of(points.sigma))
-    return Model(totals, terms.degree, intercept, known_sigma=sigma is not None, sigma=points.sigma)
+    known_sigma, log_weights = sigma is not None, logs.total if logs else None
+    return Model(
+        totals, terms.degree, intercept, None, known_sigma, points.sigma, None, log_weights
+    )
 
 
-Parts = Sums | Literal[0]  # what sum() gives for a list of Sums
+Parts = Sums | Literal[0]  # To a type checker, sum() of a list of Sums may also be 0.
 
 
 @overload

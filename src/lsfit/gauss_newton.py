@@ -51,7 +51,7 @@ def least_squares_in_y(x: Vector, y: Vector, sigma: Vector | None) -> tuple[Line
     eta, d, w = best.points.linearized(*best.at)
     line = fit_line(x, formula(lambda eta, d: eta + d + y_bits * log(2), eta, d), weights=w)
     unit = Ratio(4 ** max(y_bits - sigma_bits, 0), 4 ** max(sigma_bits - y_bits, 0))
-    model = Model(reweighted(line._model.totals, unit), 1, known_sigma=sigma is not None)
+    model = Model(reweighted(line._analysis.model.totals, unit), 1, known_sigma=sigma is not None)
     return LineFit(model), best.points.sign
 
 

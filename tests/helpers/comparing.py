@@ -1,13 +1,18 @@
 """Ways to compare figures and text."""
 
 import re
+from fractions import Fraction
 
 import pytest
 
 
 def close(expected, rel=1e-9):
-    values = [*map(float, expected)] if isinstance(expected, list) else float(expected)
-    return pytest.approx(values, rel=rel, abs=0)
+    """A number or a list of them, which may be text or Fractions, to a relative tolerance."""
+    if isinstance(expected, list):
+        expected = [*map(float, expected)]
+    elif isinstance(expected, (str, Fraction)):
+        expected = float(expected)
+    return pytest.approx(expected, rel=rel, abs=0)
 
 
 def squeezed(report):

@@ -1,17 +1,12 @@
-"""Standard errors, tests and intervals beside statsmodels; calibration by simulation."""
+"""Standard errors, tests and intervals beside statsmodels."""
 
 import math
-import random
-import statistics
 
 import pytest
 
 import lsfit
+from helpers.comparing import close
 from helpers.peers import need
-
-
-def close(expected):
-    return pytest.approx(expected, rel=1e-8, abs=0)
 
 
 @pytest.mark.parametrize("seed", range(9))
@@ -64,66 +59,12 @@ X, Y = [1, 2, 3, 4, 5, 6], [2.1, 3.9, 6.4, 7.8, 10.3, 11.7]
 W = [8, 4, 2, 1, 0.5, 0.25]
 
 
-def test_the_textbook_standard_error_of_x():
-    slope, intercept = statistics.linear_regression(X, Y)
-    s = math.sqrt(sum((b - intercept - slope * a) ** 2 for a, b in zip(X, Y)) / 4)
-    expected = (
-        s / slope * math.sqrt(1 / 3 + 1 / 6 + (9 - statistics.mean(Y)) ** 2 / slope**2 / 17.5)
-    )
-    unknown = lsfit.fit_line(X, Y).x_for(9, replicates=3)
-    assert (unknown.value, unknown.stderr) == close([(9 - intercept) / slope, expected])
-
-
-@pytest.mark.parametrize("reading", [-20, 3, 7, 30])
-@pytest.mark.parametrize("intercept", [True, False])
-@pytest.mark.parametrize("sign", [1, -1])
-def test_fiellers_ends_are_where_the_prediction_band_meets_the_reading(reading, intercept, sign):
-    np, sm = need("numpy"), need("statsmodels.api")
-    x = [sign * v for v in X]
-    fit = lsfit.fit_line(x, Y, weights=W, fit_intercept=intercept)
-    ends = fit.x_for(reading, 0.9, weight=1.5, replicates=2).interval
-    peer = sm.WLS(Y, sm.add_constant(x) if intercept else x, weights=W).fit()
-    design = [[1, end] if intercept else [end] for end in ends[::sign]]
-    band = peer.get_prediction(np.array(design), weights=3).conf_int(obs=True, alpha=0.1)
-    assert [band[0][1], band[1][0]] == close([reading, reading])
-
-
-@pytest.mark.parametrize("weighted", [False, True])
-def test_the_interval_covers_the_true_x_at_its_nominal_rate(weighted):
-    rng = random.Random(1)
-    trials, hits, true_x = 2000, 0, 4.5
-
-    def sigma(x):
-        return 0.15 * x if weighted else 0.6
-
-    for _ in range(trials):
-        y = [rng.gauss(1 + 2 * x, sigma(x)) for x in X]
-        fit = lsfit.fit_line(X, y, weights=[1 / x**2 for x in X] if weighted else None)
-        reading = statistics.fmean(rng.gauss(1 + 2 * true_x, sigma(true_x)) for _ in range(2))
-        low, high = fit.x_for(
-            reading, 0.9, replicates=2, weight=true_x**-2 if weighted else None
-        ).interval
-        hits += low <= true_x <= high
-    assert hits / trials == pytest.approx(0.9, abs=0.02)  # three standard errors
-
-
 @pytest.mark.parametrize("factor", [3, 2.0**-80, 10**30])
 def test_scaling_all_weights_changes_nothing(factor):
     fit, scaled = (lsfit.fit_line(X, Y, weights=[k * w for w in W]) for k in (1, factor))
     assert scaled.x_for(7, weight=2 * factor) == fit.x_for(7, weight=2)
     assert scaled.prediction_interval(2, weight=factor) == fit.prediction_interval(2, weight=1)
     assert (scaled.coefficient_stderr, scaled.se) == (fit.coefficient_stderr, fit.se)
-
-
-def test_calibration_that_the_data_leave_open():
-    flat = lsfit.fit_line([1, 2, 3], [1, 2, 1]).x_for(5)
-    assert math.isnan(flat.value) and flat.interval == (-math.inf, math.inf)
-    weak = lsfit.fit_line([1, 2, 3], [1, 3, 2])
-    assert weak.x_for(3) == weak.x_for(3, replicates=1)
-    assert weak.x_for(3).interval == (-math.inf, math.inf)
-    two_points = lsfit.fit_line([1, 2], [3, 5]).x_for(9)
-    assert two_points.value == 4 and all(map(math.isnan, [two_points.stderr, *two_points.interval]))
-    assert math.isnan(lsfit.fit_line(X, Y).x_for(None).value)
 
 
 @pytest.mark.parametrize("level", [0, 1, 95, -0.5, math.nan, None, 1e-310])

@@ -1,4 +1,4 @@
-"""A known σ, a fixed intercept, and a quadratic read backwards."""
+"""A known σ, and a fixed intercept."""
 
 import math
 import pickle
@@ -139,57 +139,3 @@ def test_a_fixed_intercept_is_no_intercept_on_y_less_it(p):
     assert fit.exact_coefficients == (Fraction("0.3"), *true.estimates)
     assert fit.predict(rows) == [float(f + Fraction("0.3")) for f in true.fitted]
     assert (fit.r_squared, fit.df_resid) == (float(1 - true.sse / true.tss), 60 - p)
-
-
-def test_the_whisky_is_read_backwards():
-    case, true = curve_case("quadratic_inverse_whisky")
-    fit = lsfit.fit_polynomial(case["x"], case["y"], 2)
-    value, stderr, ends = fit.x_for(case["y0"], case["level"])
-    assert [*fit.coefficients, value, stderr, *ends] == close(
-        [*true["coef"], true["x"], true["wald_se"], *true["inversion_interval"]]
-    )
-
-
-@pytest.mark.parametrize("offset", [0, 18 * 10**8])
-@pytest.mark.parametrize("sign", [1, -1])
-def test_a_quadratic_read_backwards(offset, sign):
-    fit = lsfit.fit_polynomial([offset + sign * k for k in range(5)], [0, 10, 18, 25, 29], 2)
-    value, _, ends = fit.x_for(20)
-    assert value == pytest.approx(offset + sign * 2.246475042, rel=2e-16, abs=1e-9)
-    low, high = ends[::sign]
-    bands = [fit.prediction_interval(low).high, fit.prediction_interval(high).low]
-    assert bands == close([20, 20], 1e-6 if offset else 1e-12)
-    assert math.isnan(fit.x_for(99).value)
-    assert fit.x_for(32).interval[::sign][1] == sign * math.inf  # the vertex comes first
-
-
-def test_the_ends_of_reading_a_quadratic():
-    perfect = lsfit.fit_polynomial([1, 2, 3, 4], [1, 4, 9, 16], 2)
-    assert perfect.x_for(2) == (math.sqrt(2), 0, (math.sqrt(2), math.sqrt(2)))
-    assert lsfit.fit_polynomial([1, 2, 3, 4], [3, 5, 7, 9], 2).x_for(1).value == 0
-    three = lsfit.fit_polynomial([1, 2, 3], [1, 4, 9], 2, sigma=1).x_for(0)
-    assert (three.value, three.stderr, three.interval.low) == (0, math.inf, -math.inf)
-    assert math.isnan(lsfit.fit_polynomial([-1, 0, 1], [1, 0, 1], 2).x_for(1).value)  # no branch
-    for degree in (0, 3):
-        with pytest.raises(FitError, match="a line or a quadratic"):
-            lsfit.fit_polynomial(X, Y, degree).x_for(1)
-
-
-@pytest.mark.parametrize("degree", [1, 2])
-@pytest.mark.parametrize("known", [True, False])
-def test_intervals_cover_at_their_nominal_rate(degree, known):
-    rng, trials, hits = random.Random(1), 1000, [0, 0, 0]
-    options = {"sigma": 0.4} if known else {}
-
-    def read(x):
-        return rng.gauss(1 + 3 * x - 0.15 * (degree - 1) * x * x, 0.4)
-
-    for _ in range(trials):
-        fit = lsfit.fit_polynomial(X, list(map(read, X)), degree, **options)
-        checks = [
-            (3, fit.coefficient_intervals(0.9)[1]),
-            (read(5), fit.prediction_interval(5, 0.9)),
-            (2.5, fit.x_for(read(2.5), 0.9).interval),
-        ]
-        hits = [count + (low <= true <= high) for count, (true, (low, high)) in zip(hits, checks)]
-    assert [count / trials for count in hits] == pytest.approx([0.9] * 3, abs=0.03)

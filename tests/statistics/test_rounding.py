@@ -1,5 +1,6 @@
 """Float rounding neither determines a fit nor shows in a report as a finding."""
 
+import math
 import random
 import re
 from fractions import Fraction
@@ -50,7 +51,8 @@ def test_a_flat_line(x):
     fit = lsfit.fit_line(x, [1, 2, 1])
     assert str(fit) == "y = 1.33333"
     assert fit.exact_coefficients == Reference(powers(x, 1), [1, 2, 1]).coefficients
-    assert fit.slope and re.search(r"\nx 0 \S+ - - ", squeezed(fit.summary()))
+    assert fit.slope and re.search(r"\nx 0 \S+ 0 1 ", squeezed(fit.summary()))
+    assert fit.p_values[1] == pytest.approx(1)  # The scatter is real, so the test is too.
     for report in (fit.summary(), fit.explain(), fit.explain(x, [1, 2, 1]), fit.plot(x, [1, 2, 1])):
         assert not re.search(r"\de-\d", str(report))
 
@@ -92,7 +94,7 @@ def test_no_test_of_a_term_that_is_only_rounding():
     x = [i / 10 for i in range(50)]
     fit = lsfit.fit_polynomial(x, [0.1 + 2.8 * v for v in x], 2)
     text = squeezed(fit.summary())
-    assert fit.p_values[2] < 0.001 and "\nx^2 0 0 - - 0 0\n" in text
+    assert math.isnan(fit.p_values[2]) and "\nx^2 0 0 - - 0 0\n" in text
     assert "perfect to within float rounding" in text and "pencil-and-paper" in text
 
 
@@ -135,3 +137,126 @@ def test_a_weight_may_pin_a_whole_number():
     x, y, w = [1700000000 + k for k in range(5)], [2.1, 3.9, 6.2, 7.8, 11.0], [1e40, 1, 1, 1, 1]
     true = Reference(powers(x, 1), y, w).coefficients
     assert lsfit.fit_line(x, y, weights=w).exact_coefficients == true
+
+
+def all_nan(values):
+    return all(map(math.isnan, values))
+
+
+WOBBLY = [0.3, 0.1 + 0.2, 0.3, 0.1 + 0.2, 0.3]
+WAYS = {
+    "line": lambda x, y: lsfit.fit_line(x, y),
+    "quadratic": lambda x, y: lsfit.fit_polynomial(x, y, 2),
+    "predictors": lambda x, y: lsfit.fit_multiple([[v, v % 2] for v in x], y),
+    "weighted": lambda x, y: lsfit.fit_line(x, y, weights=[0.3, 7, 1, 2, 0.1]),
+    "weighted sums": lambda x, y: lsfit.fit_sums(lsfit.fit_line(x, y, weights=x).sums),
+    "fixed intercept": lambda x, y: lsfit.fit_line(x, y, intercept=y[0]),
+}
+
+
+@pytest.mark.parametrize("way", WAYS)
+@pytest.mark.parametrize("scale", [1, -(2.0**-300), 2.0**200])
+def test_y_that_is_constant_but_for_rounding(way, scale):
+    fit = WAYS[way](range(1, 6), [v * scale for v in WOBBLY])
+    figures = [fit.r_squared, fit.adjusted_r_squared, fit.f_statistic, fit.f_p_value]
+    assert all_nan([*figures, *fit.p_values[1:], getattr(fit, "r", math.nan)])
+    text = squeezed(fit.summary())
+    assert all(re.search(rf"\n{label} .* undefined\n", text) for label in ["R.2", "F", "p of F"])
+    assert "Undefined: y is constant." in text and "y is constant" in str(fit.explain())
+
+
+def test_a_known_sigma_still_tests_a_constant_y():
+    fit = lsfit.fit_line(range(5), WOBBLY, sigma=0.1)
+    assert math.isnan(fit.r_squared) and [fit.f_p_value, fit.p_values[1]] == pytest.approx([1, 1])
+
+
+def test_r_of_an_x_that_is_constant_but_for_rounding():
+    assert math.isnan(lsfit.fit_line(WOBBLY, range(5), fit_intercept=False).r)
+
+
+def test_figures_and_reports_agree_on_a_perfect_fit():
+    x, y = [k / 10 for k in range(1, 9)], [k / 100 for k in range(41, 49)]
+    line, curve = lsfit.fit_line(x, y), lsfit.fit_polynomial(x, y, 2)
+    true = Reference(powers(x, 2), y)
+    assert curve.exact_coefficients == true.coefficients and curve.sse == float(true.sse) > 0
+    row, test, checks = curve.table()[2], curve.compare(line), line.diagnostics(x, y)
+    assert all_nan([curve.p_values[2], curve.t_values[2], row["t"], row["p"], test.f, test.p])
+    assert all_nan([*checks.studentized, *checks.cooks_distance, checks.durbin_watson])
+    assert checks.leverage[0] == pytest.approx(5 / 12) and line.aic == curve.aic == -math.inf
+    assert max(curve.p_values[:2]) < 1e-60 and "\nx^2 0 0 - - " in squeezed(curve.summary())
+    assert line.compare(lsfit.fit_polynomial(x, y, 0)).p < 1e-60
+
+
+def test_a_term_that_stands_out_from_real_scatter_is_shown():
+    rng = random.Random(1)
+    x = [k / 50_000 - 1 for k in range(100_000)]
+    y = [1.7e9 + 2.1e-6 * v * v + rng.gauss(0, 5e-6) for v in x]
+    fit = lsfit.fit_polynomial(x, y, 2)
+    (shown,) = re.findall(r"\nx\^2 (\S+) ", squeezed(fit.summary()))
+    assert float(shown) == pytest.approx(2.1e-6, rel=0.1) and "x**2" in str(fit)
+    assert fit.t_values[2] == pytest.approx(40, abs=4)
+
+
+# Each threshold of the rule, from both sides. Fractions set the sizes exactly, and those with a
+# long binary denominator count as rounded floats.
+
+LONG = 1 + Fraction(1, 2**52)
+ZIGZAG = [1, -1, -1, 1]  # No line through x = 0, 1, 2, 3 fits any of it.
+
+
+def is_perfect(x, y, **options):
+    return "perfect to within" in str(lsfit.fit_line(x, y, **options).summary())
+
+
+@pytest.mark.parametrize(("bits", "expected"), [(50, False), (52, True)])
+def test_epsilon(bits, expected):
+    y = [LONG + Fraction(k, 1024) + Fraction(z, 2**bits) for k, z in enumerate(ZIGZAG)]
+    assert is_perfect(range(4), y) == expected
+    flat = lsfit.fit_line(range(4), [LONG + Fraction(z, 2**bits) for z in ZIGZAG])
+    assert math.isnan(flat.r) == math.isnan(flat.r_squared) == expected
+
+
+@pytest.mark.parametrize(("bits", "expected"), [(17, False), (19, True)])
+def test_what_is_negligible(bits, expected):
+    # The rounding of this x could explain both misses, but only the smaller is too small to see.
+    x, miss = [2**40 + k + Fraction(1, 2**12) for k in range(4)], Fraction(1, 2**bits)
+    assert is_perfect(x, [k + z * miss for k, z in enumerate(ZIGZAG)]) == expected
+    y = [LONG * 2**40 + 1000 * k + z * miss for k, z in enumerate(ZIGZAG)]
+    assert is_perfect(range(4), y, sigma=Fraction(3, 2)) == expected
+    tilt = miss * Fraction(3, 4)
+    fit = lsfit.fit_line(range(4), [LONG * 2**40 + z + k * tilt for k, z in enumerate(ZIGZAG)])
+    assert ("A term is zero" in str(fit.summary())) == expected
+
+
+@pytest.mark.parametrize(("bits", "expected"), [(80, True), (82, False)])
+def test_when_one_point_dominates(bits, expected):
+    y = [LONG + Fraction(k, 1024) + Fraction(z, 2**bits) for k, z in enumerate(ZIGZAG)]
+    assert is_perfect(range(4), y) == expected
+
+
+@pytest.mark.parametrize(("bits", "expected"), [(9, False), (11, True)])
+def test_what_is_a_large_term(bits, expected):
+    x = [2**30 + k for k in range(4)]
+    fit = lsfit.fit_line(x, [LONG * v + Fraction(1, 2**bits) for v in x])
+    assert math.isnan(fit.p_values[0]) == expected
+
+
+@pytest.mark.parametrize(("places", "expected"), [(5, False), (7, True)])
+def test_which_fractions_are_exact(places, expected):
+    y = [2**50 + 1000 * k + Fraction(k == 1, 2**places) for k in range(4)]
+    assert is_perfect(range(4), y) == expected
+
+
+@pytest.mark.parametrize(("zeros", "expected"), [(9, False), (10, True)])
+def test_which_whole_numbers_are_exact(zeros, expected):
+    y = [2**70 + 2**40 * k + (k == 1) * 2**zeros for k in range(4)]
+    assert is_perfect(range(4), y) == expected
+
+
+@pytest.mark.parametrize(
+    "option", [{"weights": [1e24] + [1] * 5}, {"sigma": [1e-14] + [0.002] * 5}]
+)
+def test_a_pinned_point_does_not_make_y_constant(option):
+    y = [1000.1, 1000.102, 1000.099, 1000.104, 1000.101, 1000.106]
+    true = Reference([[1, k] for k in range(1, 6)], [v - y[0] for v in y[1:]], intercept=False)
+    assert lsfit.fit_line(range(6), y, **option).r_squared == pytest.approx(1 - true.sse / true.tss)

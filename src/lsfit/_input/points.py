@@ -52,6 +52,11 @@ class Points:
         return self._blocks(0, inf)
 
     @property
+    def has_weights(self) -> bool:
+        """Whether each point has its own weight or σ."""
+        return self._weighted
+
+    @property
     def width(self) -> int:
         return sum(len(source.places) for source in self._sources)
 

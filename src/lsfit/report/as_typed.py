@@ -8,7 +8,7 @@ from math import isfinite
 from .._exact.column import Block, Column
 from .._exact.ratio import Pair, Ratio
 from .._exact.totals import Totals
-from ..errors import FitError
+from ..statistics.fitted_points import are_fitted, check_fitted
 from ..sums import accumulate
 
 _MOST_TYPED = 1000  # points; more than this were not typed, and are worked as they stand
@@ -18,17 +18,9 @@ def as_typed(fitted: Totals, blocks: list[Block]) -> tuple[list[Block], Totals]:
     """The points to show, and their totals. Floats stand for text, and text for floats."""
     terms = fitted.terms
     is_short = fitted.n <= _MOST_TYPED
-    readings = (
-        [(_same,) * 3, *product([_decimal, _float], repeat=3)] if is_short else [(_same,) * 3]
-    )
-    for reading in readings:
-        if accumulate(terms, [_read(b, *reading) for b in blocks]).agrees_with(fitted):
-            break
-    else:
-        raise FitError(
-            "x and y are not the points that were fitted: pass the same values and the same "
-            "weights= or sigma=, or call explain() with no data"
-        )
+    readings = [(_same,) * 3, *product([_decimal, _float], repeat=3)] if is_short else []
+    if not any(are_fitted(fitted, [_read(b, *reading) for b in blocks]) for reading in readings):
+        check_fitted(fitted, blocks)
     if not is_short or not fitted.has_yy:
         return blocks, fitted
     blocks = [_read(block, _decimal, _decimal, _decimal) for block in blocks]

@@ -15,12 +15,12 @@ from .._input.types import Number
 from ..errors import FitError
 from ..results.transformed import Curve
 from . import Document
-from .digits import MIN_DIGITS
+from .coefficients import MIN_DIGITS
 from .equation import Equation, equation_of, less_origin, magnitude
-from .noise import Tidy
+from .figures import NO_VALUE
 from .notation import context, decimal_text, number, to_decimal
 from .page import Page, Text
-from .summary import NO_VALUE, percent, write_summary
+from .summary import percent, write_summary
 from .worked import is_given, write_work
 
 _FORMS = {
@@ -35,8 +35,11 @@ def curve_equation(curve: Curve, spec: str = "") -> Equation:
     """With digits enough to give the curve to about 1e-5 of its value over the data."""
     line = curve.line
     if not curve.has_ln_y:
-        return equation_of(line, spec, formulas=["log(x)"])
-    tidy, (low, high) = Tidy(line), (Ratio(*end) for end in curve.ends)
+        return equation_of(line._analysis, spec, formulas=["log(x)"])
+    tidy, (low, high) = (
+        line._analysis.without_rounding.solution,
+        (Ratio(*end) for end in curve.ends),
+    )
     slope, origin = tidy.coefficient(X).exactly(), Decimal(0)
     with localcontext(context(40)):
         if low * high > 0 and abs(slope) * min(abs(low), abs(high)) > 30:  # a would be absurd
@@ -66,9 +69,9 @@ def curve_equation(curve: Curve, spec: str = "") -> Equation:
 
 def _minimized(curve: Curve) -> str:
     errors = "y − fit" if curve.is_absolute else "ln y − ln fit"
-    if curve.line._model.known_sigma:
+    if curve.line._analysis.model.known_sigma:
         return f"χ² = Σ((({errors}) / {'σ' if curve.is_absolute else '(σ/y)'})²)"
-    is_weighted = not curve.has_ln_y and curve.line._model.totals.is_weighted
+    is_weighted = not curve.has_ln_y and curve.line._analysis.model.totals.is_weighted
     return f"Σ({'w·' * is_weighted}({errors})²)"
 
 
@@ -90,7 +93,9 @@ def curve_summary(fit: Any, curve: Curve, level: Number) -> Document:
     )
     if any(equation.origins):
         page.lines("The equation is written about a round origin, and the table about zero.")
-    tidy = type(fit)(curve._replace(line=type(curve.line)(curve.line._model, Tidy(curve.line))))
+    shown = object.__new__(type(curve.line))
+    vars(shown)["_analysis"] = curve.line._analysis.without_rounding
+    tidy = type(fit)(curve._replace(line=shown))
     of_a, of_b = tidy.line.coefficient_intervals(level)
     page.table(
         [
@@ -105,7 +110,7 @@ def curve_summary(fit: Any, curve: Curve, level: Number) -> Document:
             [
                 [
                     "SSE",
-                    "χ² in y" if curve.line._model.known_sigma else "Σ((y − fit)²)",
+                    "χ² in y" if curve.line._analysis.model.known_sigma else "Σ((y − fit)²)",
                     _figure(0 if is_perfect else fit.sse),
                 ],
                 ["SE", "in the units of y", _figure(0 if is_perfect else fit.se)],
@@ -116,7 +121,7 @@ def curve_summary(fit: Any, curve: Curve, level: Number) -> Document:
         )
     page.heading("The line behind it")
     page.lines(*_about_the_line(curve))
-    write_summary(page, curve.line, level, equation=not curve.has_ln_y)
+    write_summary(page, curve.line._analysis, level, equation=not curve.has_ln_y)
     return page.document()
 
 
@@ -148,7 +153,7 @@ def explain_curve(fit: Any, curve: Curve, x: Any, y: Any, weights: Any, sigma: A
             sigma = curve.sigma.fraction()
         blocks = _write_logarithms(page, fit, curve, CurveData.read(x, y, weights, sigma, "omit"))
     page.lines(*_about_the_line(curve))
-    write_work(page, curve.line, blocks)
+    write_work(page, curve.line._analysis, blocks)
     page.heading("6. Back to x and y")
     sign = "−" * (curve.sign < 0)
     a = f"{sign}exp(b₀) = {sign}exp({curve.line.intercept:.10g})" if curve.has_ln_y else "b₀"
@@ -176,7 +181,7 @@ def _write_logarithms(page: Page, fit: Any, curve: Curve, data: CurveData) -> li
         sigma = data.sigma if curve.is_absolute else data.sigma_of_ln_y()
         points = curve.line._fitted_points(across, table.get("ln y", data.y), data.weights, sigma)
         return list(points.with_weights())
-    is_comparable = curve.line._model.known_sigma == (data.sigma is not None)
+    is_comparable = curve.line._analysis.model.known_sigma == (data.sigma is not None)
     if len(across) != fit.n or (
         is_comparable
         and not isclose(type(fit)(curve.measured(across, data)).sse, fit.sse, rel_tol=1e-6)

@@ -7,10 +7,9 @@ from fractions import Fraction
 from keyword import iskeyword
 
 from ..errors import FitError
-from ..results.figures import Figures
-from .digits import Readable, round_origin
-from .noise import Tidy
-from .notation import decimal_text, superscript, visible
+from ..statistics.analysis import Analysis
+from .coefficients import Readable, round_origin
+from .notation import decimal_text, isolated, superscript, visible
 from .page import Text
 
 
@@ -52,27 +51,25 @@ class Equation:
         return [f"{self._left} = {sign * minus}{first}", *others]
 
 
-def equation_of(
-    fit: Figures, spec: str = "", solution: Tidy | None = None, formulas: Sequence[str] = ()
-) -> Equation:
+def equation_of(fit: Analysis, spec: str = "", formulas: Sequence[str] = ()) -> Equation:
     """The equation, with as many digits as it needs, or with those of the format `spec`.
 
     `formulas` stand for the predictors, if those are functions of x.
     """
-    model, totals = fit._model, fit._solution.totals
+    model, totals = fit.model, fit.solution.totals
     degree = model.degree if model.degree > 1 or model.fixed_intercept is None else 0
-    origins = [round_origin(totals, x, degree) for x in range(1, len(fit.names) + 1)]
-    readable = Readable(solution or Tidy(fit), model.size, origins)
+    origins = [round_origin(totals, x, degree) for x in range(1, len(model.x_names) + 1)]
+    readable = Readable(fit.without_rounding.solution, model.size, origins)
     coefficients = readable.exact if spec else readable.rounded()
 
     formulas = formulas or [*(model.basis or ())]
-    names = [*map(_bracketed, formulas)] or [*map(quoted, fit.names)]
+    names = [*map(_bracketed, formulas)] or [*map(quoted, model.x_names)]
     bases = [*map(less_origin, names, origins)]
     factors = [Text("", "")]
     for x, power in totals.terms.powers[1 : model.size]:
         plain, typeset = bases[x - 1]
         factors.append(Text(plain + f"**{power}" * (power > 1), typeset + superscript(power)))
-    left = next((name for name in ("y", "z", "f") if name not in fit.names), "fit()")
+    left = next((name for name in ("y", "z", "f") if name not in model.x_names), "fit()")
     is_too_fine = not spec and readable.is_beyond_floats(coefficients)
     comment = "  # too fine for floats: evaluate it exactly, or call the fit" * is_too_fine
     return Equation([*zip(coefficients, factors)], origins, spec, left, comment, not formulas)
@@ -88,15 +85,15 @@ def quoted(name: str) -> str:
 def _bracketed(formula: str) -> str:
     """A formula that can follow a times sign."""
     is_one_factor = re.fullmatch(r"[^\W\d][\w.]*(\([^()]*\))?", formula) and not iskeyword(formula)
-    return formula if is_one_factor and formula.isprintable() else f"({visible(formula)})"
+    return formula if is_one_factor and formula == visible(formula) else f"({visible(formula)})"
 
 
 def less_origin(name: str, origin: Decimal) -> Text:
     if not origin:
-        return Text(name, name)
+        return Text(name, isolated(name))
     distance = decimal_text(origin.copy_abs(), 25)
     plain, typeset = ("-", "−") if origin > 0 else ("+", "+")
-    return Text(f"({name} {plain} {distance})", f"({name} {typeset} {distance})")
+    return Text(f"({name} {plain} {distance})", f"({isolated(name)} {typeset} {distance})")
 
 
 def magnitude(coefficient: Decimal, spec: str) -> str:

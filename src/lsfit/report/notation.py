@@ -4,13 +4,14 @@ import decimal
 import re
 from decimal import Decimal
 from fractions import Fraction
-from unicodedata import category
+from unicodedata import bidirectional
 
 from .._exact.enclosure import Quantity
 from .._exact.ratio import Ratio, to_ratio
 
 _SUPERSCRIPTS, _SUBSCRIPTS, _DIGITS = "⁰¹²³⁴⁵⁶⁷⁸⁹", "₀₁₂₃₄₅₆₇₈₉", "0123456789"
 _FACTOR = f"[wxy][{_SUBSCRIPTS}]*[{_SUPERSCRIPTS}]*"
+_UNSAFE = re.compile(r"[\0-\x1f\x7f-\x9f\u2028-\u202e\u2066-\u2069\ud800-\udfff\ufffe\uffff]")
 _ASCII = str.maketrans(
     {"−": "-", "·": "*", "√": "sqrt", "←": "<-", "…": "...", "⋮": ":", "Σ": "sum", "ȳ": "mean y"}
     | {"σ": "sigma", "χ": "chi"}
@@ -38,8 +39,19 @@ def to_ascii(formula: str) -> str:
 
 
 def visible(text: str) -> str:
-    """A user's text with control characters, which XML forbids, written as escapes."""
-    return "".join(c if c.isprintable() or category(c) == "Zs" else ascii(c)[1:-1] for c in text)
+    """A user's text, with escapes for the characters that could break the page around it.
+
+    Those are control characters, line breaks, what XML forbids, and the codes that set the
+    direction of the text after them. Everything else is kept, in any script.
+    """
+    return _UNSAFE.sub(lambda found: ascii(found[0])[1:-1], text)
+
+
+def isolated(text: str) -> str:
+    """Text for HTML or SVG that cannot reorder its neighbours, as right-to-left letters would."""
+    if any(bidirectional(c) in ("R", "AL", "AN") for c in text):
+        return f"\N{FIRST STRONG ISOLATE}{text}\N{POP DIRECTIONAL ISOLATE}"
+    return text
 
 
 def context(digits: int) -> decimal.Context:

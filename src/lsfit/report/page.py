@@ -5,7 +5,7 @@ from html import escape
 from typing import NamedTuple
 
 from . import Document
-from .notation import to_ascii, visible
+from .notation import isolated, to_ascii, visible
 
 
 class Text(NamedTuple):
@@ -17,7 +17,7 @@ class Text(NamedTuple):
 
 def verbatim(name: str) -> Text:
     """A user's text, which is shown as it is."""
-    return Text(visible(name), visible(name))
+    return Text(visible(name), isolated(visible(name)))
 
 
 Cell = str | Text

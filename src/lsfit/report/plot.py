@@ -7,7 +7,7 @@ from .._input.numbers import shown
 from . import Plot, svg
 from .axis import Axis, extent
 from .equation import Equation
-from .notation import visible
+from .notation import isolated, visible
 from .scene import Layer, Samples, Scene
 
 _WIDTH, _RIGHT = 680, 650
@@ -55,7 +55,7 @@ def _heading(title: str, lines: list[str]) -> tuple[list[str], int]:
     """The text above the panels, and the pixel where they begin."""
     elements, y = [], 24
     if title:
-        short = svg.shortened(title, (_WIDTH - 40) * 0.78)
+        short = isolated(svg.shortened(title, (_WIDTH - 40) * 0.78))
         elements.append(
             svg.text(20, 27, short, "start", style=' font-size="15" font-weight="bold"')
         )
@@ -84,7 +84,7 @@ def _x_axis(low: Fraction, high: Fraction, left: int, origin: Fraction) -> Axis:
 def _titled(axis: Axis, title: str) -> str:
     length = abs(axis.end - axis.start)
     note = svg.shortened(axis.origin_note(), length - 30)
-    return svg.shortened(title, length - svg.text_width(note)) + note
+    return isolated(svg.shortened(title, length - svg.text_width(note))) + note
 
 
 def _wrapped(parts: list[str]) -> list[str]:

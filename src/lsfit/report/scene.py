@@ -10,7 +10,7 @@ from .._input.columns import Source
 from .._input.points import Points
 from .._input.sigma import read_sigma, sigma_not_positive
 from ..errors import FitError
-from ..results.figures import Figures
+from ..statistics.analysis import Analysis
 from ..statistics.evaluation import for_every_row
 from .axis import extent
 from .notation import four_digits, to_decimal
@@ -34,7 +34,14 @@ class Scene:
     """`fit` is a Fit or a CurveFit. With several predictors, the fitted values go across."""
 
     def __init__(
-        self, fit: Any, xs: list[Source], y: Any, weights: Any, sigma: Any, fit_sigma: Ratio | None
+        self,
+        fit: Any,
+        analysis: Analysis,
+        xs: list[Source],
+        y: Any,
+        weights: Any,
+        sigma: Any,
+        fit_sigma: Ratio | None,
     ) -> None:
         self._fit = fit
         one_sigma = fit_sigma if sigma is None and weights is None else read_sigma(sigma, weights)
@@ -47,7 +54,7 @@ class Scene:
         own = _floats(given.pop(), sources.pop().name) if len(sources) > len(xs) + 1 else []
         *columns, ys = given
 
-        rows, self.across, heights, residuals = _placed(fit, columns, ys)
+        rows, self.across, heights, residuals = _placed(fit, analysis, columns, ys)
         self._shown, self._missing = len(rows), len(ys) - len(rows)
         self.hollow = {k for k, row in enumerate(rows) if own and not own[row] > 0}
         sigmas = [] if sigma is None else own
@@ -62,8 +69,8 @@ class Scene:
         if len(columns) > 1:
             self.curve: Samples = [(low, [low]), (high, [high])]
             self.x_label = "fitted"
-        elif _is_polynomial(fit):
-            self.curve, self.x_label = _polynomial(fit, low, high), _label(xs[0], fit.names[0])
+        elif _is_polynomial(fit, analysis):
+            self.curve, self.x_label = _polynomial(analysis, low, high), _label(xs[0], fit.names[0])
         else:
             self.curve, self.x_label = _any_curve(fit, low, high), _label(xs[0], "x")
 
@@ -86,15 +93,15 @@ class Scene:
         return [*[f"{part};" for part in parts], last]
 
 
-def _is_polynomial(fit: Any) -> bool:
-    return isinstance(fit, Figures) and not fit._model.basis
+def _is_polynomial(fit: Any, analysis: Analysis) -> bool:
+    return hasattr(fit, "sums") and not analysis.model.basis
 
 
 def _placed(
-    fit: Any, columns: list[list[Any]], ys: list[Any]
+    fit: Any, analysis: Analysis, columns: list[list[Any]], ys: list[Any]
 ) -> tuple[list[int], list[Column], list[Column], list[Column]]:
     """The rows that can be drawn; and in blocks their places across, y and residuals."""
-    takes_rows = _is_polynomial(fit) and fit._model.totals.terms.predictors
+    takes_rows = _is_polynomial(fit, analysis) and analysis.model.totals.terms.predictors
     x = [*zip(*columns)] if takes_rows else columns[0]
     residuals, fitted = fit.residuals(x, ys), fit.predict(x) if len(columns) > 1 else []
     if any(map(isinf, residuals + fitted)):
@@ -134,12 +141,12 @@ def _bars(columns: list[Column], rows: list[int], sigmas: list[float]) -> list[l
     ]
 
 
-def _polynomial(fit: Figures, low: Fraction, high: Fraction) -> Samples:
+def _polynomial(fit: Analysis, low: Fraction, high: Fraction) -> Samples:
     """In exact numbers, which keep apart what floats cannot."""
-    solution, model = fit._solution, fit._model
+    solution, model = fit.solution, fit.model
     try:
-        t = fit._critical_t("0.95")
-        reach = t * t * fit._s2.roughly()
+        t = fit.critical_t("0.95")
+        reach = t * t * fit.s2.roughly()
     except FitError:
         reach = UNDEFINED
     curve = []

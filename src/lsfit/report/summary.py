@@ -1,163 +1,149 @@
-"""The coefficient table and the measures of fit."""
+"""The summary: the table of coefficients, the measures of fit, and notes on how to read them."""
 
-from math import inf, isnan, log10
+from collections.abc import Callable
+from math import inf, isnan, log10, nan
 
 from .._exact.ratio import Ratio
-from .._exact.terms import X
 from .._input.options import read_level
 from .._input.types import Number
 from ..errors import FitError
-from ..results.choosing import Choosing
-from ..results.figures import Figures
+from ..statistics.analysis import Analysis
+from ..statistics.inflation import terms_of_a_constant, variance_inflation
 from .equation import equation_of
-from .noise import Tidy
-from .notation import decimal_text, number, superscript, to_decimal
-from .page import Cell, Page, verbatim
+from .figures import DIGITS, Figures
+from .notation import decimal_text, isolated, number, superscript, to_decimal, visible
+from .page import Cell, Page, Text, verbatim
 
-NO_VALUE = "undefined"
-_HIGH_INFLATION = 10
+_HIGH_INFLATION = 10  # This is the customary point at which a VIF calls for a warning.
+_MOST_NAMES = 8  # That warning names at most this many predictors.
+_INFLATION_DIGITS = 4
+_FLOAT_DIGITS = 15  # A float holds this many decimal digits for certain.
+_PRECISE_T = 1e4  # Above this t, six digits would barely tell the ends of an interval apart.
 
-
-class Reader:
-    """Formats a fit's figures, less their rounding, and collects why some cannot be given."""
-
-    def __init__(self, fit: Figures, original: Figures | None = None) -> None:
-        self.tidy = Tidy(fit, original)
-        self.fit = type(fit)(fit._model, self.tidy)
-        self._errors: dict[str, None] = {}
-        self._saw_nan = False
-
-    def figure(self, name: str, k: int | None = None, digits: int = 6) -> str:
-        try:
-            value = getattr(self.fit, name)
-        except FitError as error:
-            self._errors[str(error)] = None
-            return NO_VALUE
-        if name == "r" and not isnan(value):
-            spread = self.tidy.totals.centred
-            value = value if self.tidy.cleared(spread(X, self._y), spread(X, X)) else 0
-        return self.number(value if k is None else value[k], digits)
-
-    def number(self, value: float, digits: int = 6) -> str:
-        self._saw_nan |= isnan(value)
-        return NO_VALUE if isnan(value) else f"{value:.{digits}g}"
-
-    def notes(self) -> list[Cell]:
-        reasons = list(self._errors)
-        if self._saw_nan:
-            causes = {
-                "there are no more points than coefficients": not self.fit.df_resid,
-                "there is no predictor term to test": not self.fit._df_model,
-                "x is constant": len(self.fit.names) == 1 and self._is_constant(X),
-                "y is constant": self._is_constant(self._y),
-            }
-            found = [cause for cause, holds in causes.items() if holds]
-            reasons += found or ["the fit is perfect, so the t of a zero coefficient is 0/0"]
-        return [*[verbatim(f"Undefined: {reason}.") for reason in reasons], *self.tidy.note()]
-
-    @property
-    def _y(self) -> int:
-        return self.tidy.totals.terms.y
-
-    def _is_constant(self, term: int) -> bool:
-        try:
-            return not self.tidy.totals.centred(term, term)
-        except FitError:
-            return False
+Measure = tuple[str, str, Callable[[], float]]  # A label, its definition, and how to get it.
 
 
-def write_summary(page: Page, fit: Choosing, level: Number, *, equation: bool = True) -> None:
-    read = Reader(fit)
+def write_summary(page: Page, fit: Analysis, level: Number, *, equation: bool = True) -> None:
+    figures, model = Figures(fit), fit.model
     if equation:
-        written = equation_of(fit, solution=read.tidy)
+        written = equation_of(fit)
         page.lines(written.text())
         if any(written.origins):
             page.lines("The equation is written about a round origin, and the table about zero.")
-    page.table(_coefficient_table(read, level))
-    counts = [["N", "points", str(fit.n)], ["df", "N − coefficients", str(fit.df_resid)]]
-    measures = [[label, meaning, read.figure(name)] for label, meaning, name in _measures(fit)]
+    inflation = _inflation(fit)
+    page.table(_coefficient_table(figures, level, inflation))
+    counts = [["N", "points", str(model.totals.n)], ["df", "N − coefficients", str(fit.df_resid)]]
+    measures = [[label, meaning, figures.text(get)] for label, meaning, get in _measures(figures)]
     page.table(counts + measures, header=False, left=2)
 
     notes: list[Cell] = []
-    if fit._model.fixed_intercept:
+    if model.fixed_intercept:
         notes.append(
-            f"The intercept is fixed at {number(fit._model.fixed_intercept)}: R² is of y less that."
+            f"The intercept is fixed at {number(model.fixed_intercept)}: R² is of y less that."
         )
-    if fit._model.known_sigma:
+    if model.known_sigma:
         notes.append("The errors follow from the known σ, and are not scaled by the scatter.")
         notes.append("The residual SD counts in units of σ, and is near 1 for a good fit.")
-    elif equation and fit._model.totals.is_weighted:
+    elif equation and model.totals.is_weighted:
         notes.append("The errors are scaled by the scatter. If σ is known, pass sigma= instead.")
-    if inflated := _inflated(fit):
-        notes.append(
-            verbatim(
-                f"The other predictors nearly reproduce {inflated} (VIF above {_HIGH_INFLATION}), "
-                "so the data say little about each coefficient alone."
-            )
-        )
-    page.lines(*notes, *read.notes())
-
-
-def _inflated(fit: Choosing) -> str:
-    try:
-        factors = fit.variance_inflation[1:] if len(fit.names) > 1 else ()
-    except FitError:
-        return ""
-    names = [repr(name) for name, factor in zip(fit.names, factors) if factor > _HIGH_INFLATION]
-    return ", ".join(names[:8]) + ", ..." * (len(names) > 8)
+    page.lines(*notes, *_notes_on_inflation(fit, inflation), *figures.notes())
 
 
 def percent(level: Number) -> str:
+    # Twelve digits are enough for any level that was typed, and hide the rounding of its float.
     return decimal_text(to_decimal(Ratio(*read_level(level)) * 100, 12)) + "%"
 
 
-def _coefficient_table(read: Reader, level: Number) -> list[list[Cell]]:
-    fit, names, share = read.fit, read.fit.terms, percent(level)
+def _coefficient_table(
+    figures: Figures, level: Number, inflation: tuple[float, ...]
+) -> list[list[Cell]]:
+    fit, share = figures.shown, percent(level)
     try:
-        intervals = fit.coefficient_intervals(level)
-    except FitError:
-        intervals = None
+        table = fit.table(level)
+    except FitError as error:  # Totals from a book may give coefficients, but no errors.
+        figures.note_error(error)
+        table = [
+            {
+                "term": term,
+                "coefficient": b,
+                "stderr": nan,
+                "t": nan,
+                "p": nan,
+                "low": nan,
+                "high": nan,
+            }
+            for term, b in zip(fit.terms, fit.coefficients)
+        ]
 
-    test, vif = "z" if fit._model.known_sigma else "t", ["VIF"] * (len(fit.names) > 1)
-    rows: list[list[Cell]] = [
-        ["term", "coefficient", "std. error", test, "p", f"{share} low", f"{share} high", *vif]
-    ]
-    for k in read.tidy.fitted:
-        _, power = read.tidy.totals.terms.powers[k]
-        name = verbatim(names[k]) if power < 2 else "x" + superscript(power)
-        # A precise coefficient needs more digits, or its interval would look like one number.
-        t = abs(fit.t_values[k]) if intervals else 0
-        digits = min(int(log10(t)) + 3, 15) if 1e4 < t < inf else 6
-        estimate = [read.figure("coefficients", k, digits), read.figure("coefficient_stderr", k)]
-        if k in read.tidy.rounding_terms:
-            tests = ["-", "-"]
-        else:
-            tests = [read.figure("t_values", k), read.figure("p_values", k)]
-        ends = [read.number(end, digits) for end in intervals[k]] if intervals else [NO_VALUE] * 2
-        inflation = [read.figure("variance_inflation", k, 4) if k else "" for _ in vif]
-        rows.append([name, *estimate, *tests, *ends, *inflation])
+    test = "z" if fit.model.known_sigma else "t"
+    header = ["term", "coefficient", "std. error", test, "p", f"{share} low", f"{share} high"]
+    rows: list[list[Cell]] = [[*header, *["VIF"] * bool(inflation)]]
+    untestable = fit.untestable if figures.hides_rounding and not figures.errors else ()
+    for k, row in zip(fit.listed, table):
+        if k not in fit.solution.fitted:
+            continue
+        _, power = fit.model.totals.terms.powers[k]
+        name = verbatim(row["term"]) if power < 2 else "x" + superscript(power)
+        # A coefficient is known to about log₁₀ t digits, and three more show its interval.
+        t = abs(row["t"])
+        digits = min(int(log10(t)) + 3, _FLOAT_DIGITS) if _PRECISE_T < t < inf else DIGITS
+        cells = [figures.number(row["coefficient"], digits), figures.number(row["stderr"])]
+        cells += ["-", "-"] if k in untestable else map(figures.number, [row["t"], row["p"]])
+        cells += [figures.number(row["low"], digits), figures.number(row["high"], digits)]
+        if inflation:
+            cells.append("" if isnan(inflation[k]) else f"{inflation[k]:.{_INFLATION_DIGITS}g}")
+        rows.append([name, *cells])
     return rows
 
 
-def _measures(fit: Figures) -> list[tuple[str, str, str]]:
-    """Each measure's label, definition and attribute."""
-    is_centred = fit._model.fixed_intercept is None
-    w, count = ("w·", "Σw") if fit._model.totals.is_weighted else ("", "N")
+def _measures(figures: Figures) -> list[Measure]:
+    fit, model = figures.shown, figures.shown.model
+    is_centred = model.fixed_intercept is None
+    w, count = ("w·", "Σw") if model.totals.is_weighted else ("", "N")
     total, df_total = (f"Σ({w}(y − ȳ)²)", "(N − 1)") if is_centred else (f"Σ({w}y²)", "N")
-    df = "infinite" if fit._model.known_sigma else fit.df_resid
-    rows = [
-        ("SSE", f"Σ({w}(y − fit)²)", "sse"),
-        ("SE", f"√(SSE / {count}), or RMSE", "se"),
-        ("residual SD", "√(SSE / df)", "residual_sd"),
-        ("r", "Pearson's, of x and y", "r"),
-        ("R²", f"1 − SSE / {total}" + ("" if is_centred else ", uncentred"), "r_squared"),
-        ("adjusted R²", f"1 − (1 − R²)·{df_total} / df", "adjusted_r_squared"),
-        ("F", f"on {fit._df_model} and {df} degrees of freedom", "f_statistic"),
-        ("p of F", "upper tail", "f_p_value"),
-    ]
-    if fit._model.known_sigma:
-        rows[0:1] = [
-            ("χ²", "Σ(((y − fit) / σ)²), or SSE", "chi2"),
-            ("p of χ²", "upper tail", "chi2_p_value"),
+    df = "infinite" if model.known_sigma else fit.df_resid
+    rows: list[Measure] = [("SSE", f"Σ({w}(y − fit)²)", lambda: float(fit.sse))]
+    if model.known_sigma:
+        rows = [
+            ("χ²", "Σ(((y − fit) / σ)²), or SSE", lambda: fit.chi2),
+            ("p of χ²", "upper tail", lambda: fit.chi2_p_value),
         ]
-    return [row for row in rows if hasattr(type(fit), row[2])]
+    rows += [
+        ("SE", f"√(SSE / {count}), or RMSE", lambda: fit.se),
+        ("residual SD", "√(SSE / df)", lambda: fit.residual_sd),
+    ]
+    if not model.totals.terms.predictors:
+        rows.append(("r", "Pearson's, of x and y", figures.r))
+    return [
+        *rows,
+        ("R²", f"1 − SSE / {total}" + ("" if is_centred else ", uncentred"), lambda: fit.r_squared),
+        ("adjusted R²", f"1 − (1 − R²)·{df_total} / df", lambda: fit.adjusted_r_squared),
+        ("F", f"on {fit.df_model} and {df} degrees of freedom", lambda: float(fit.f)),
+        ("p of F", "upper tail", lambda: fit.f_p_value),
+    ]
+
+
+def _inflation(fit: Analysis) -> tuple[float, ...]:
+    """Each term's VIF, if there are several predictors and their totals are possible."""
+    try:
+        return variance_inflation(fit) if len(fit.model.x_names) > 1 else ()
+    except FitError:
+        return ()
+
+
+def _notes_on_inflation(fit: Analysis, inflation: tuple[float, ...]) -> list[Cell]:
+    notes: list[Cell] = []
+    if inflation and not terms_of_a_constant(fit.solution):
+        notes.append("The model has no constant, so the VIF are uncentred.")
+    names = [name for name, vif in zip(fit.model.x_names, inflation[1:]) if vif > _HIGH_INFLATION]
+
+    def warning(written: Callable[[str], str]) -> str:
+        listed = ", ".join(f"'{written(name)}'" for name in names[:_MOST_NAMES])
+        return (
+            f"The other predictors nearly reproduce {listed}{', ...' * (len(names) > _MOST_NAMES)} "
+            f"(VIF above {_HIGH_INFLATION}), so the data say little about each coefficient alone."
+        )
+
+    if names:
+        notes.append(Text(warning(visible), warning(lambda name: isolated(visible(name)))))
+    return notes

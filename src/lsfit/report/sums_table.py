@@ -6,7 +6,7 @@ from math import prod
 from .._exact.column import Block
 from .._exact.ratio import Ratio
 from .._exact.terms import Terms
-from .noise import Tidy
+from ..statistics.rounding import Rounding
 from .notation import number, subscript, superscript
 from .page import Page
 
@@ -32,11 +32,11 @@ class Symbols:
 
 
 def write_sums(
-    page: Page, tidy: Tidy, symbols: Symbols, blocks: list[Block] | None, y_origin: Ratio
+    page: Page, rounding: Rounding, symbols: Symbols, blocks: list[Block] | None, y_origin: Ratio
 ) -> None:
-    pairs = _needed_pairs(tidy)
+    pairs = _needed_pairs(rounding)
     if blocks is None:
-        page.lines(*[f"{symbols.total(*pair)} = {number(tidy.total(*pair))}" for pair in pairs])
+        page.lines(*[f"{symbols.total(*pair)} = {number(rounding.total(*pair))}" for pair in pairs])
         return
 
     # Without weights, x and y are products themselves. With them, they need columns of their own.
@@ -57,17 +57,17 @@ def write_sums(
     rows = [cells(*point) for point in shown]
     if hidden >= 2:
         rows.insert(_FIRST_ROWS, [f"({hidden:,} more)", *"⋮" * len(header[1:])])
-    totals = ["total", *[""] * len(bare), *[number(tidy.total(*pair)) for pair in pairs]]
+    totals = ["total", *[""] * len(bare), *[number(rounding.total(*pair)) for pair in pairs]]
     page.table([header, *rows, totals])
     page.lines(f"N = {len(points)}")
 
 
-def _needed_pairs(tidy: Tidy) -> list[tuple[int, int]]:
+def _needed_pairs(rounding: Rounding) -> list[tuple[int, int]]:
     """The totals that this fit uses, in the textbook's order, as pairs of terms."""
-    terms = tidy.totals.terms
-    y, used = terms.y, range(max(tidy.fitted[-1] + 1, 2))
+    terms = rounding.solution.totals.terms
+    y, used = terms.y, range(max(rounding.solution.fitted[-1] + 1, 2))
     pairs = [(i, j) for i in used for j in used[i:]] + [(i, y) for i in used]
-    pairs += [(y, y)] * tidy.totals.has_yy
+    pairs += [(y, y)] * rounding.solution.totals.has_yy
     by_monomial = {terms.monomial(*pair): pair for pair in pairs}
     sums = [pair for monomial, pair in by_monomial.items() if len(monomial) < 2]
     products = [pair for monomial, pair in by_monomial.items() if len(monomial) >= 2]

@@ -6,12 +6,15 @@ from .._exact.column import Block
 from .._exact.ratio import ZERO, Ratio
 from .._exact.terms import X
 from ..errors import FitError
-from ..results.figures import Figures
 from ..solution.exact import steps_by_hand
+from ..statistics.analysis import Analysis
+from ..statistics.rounding import Rounding
 from .as_typed import as_typed
 from .equation import equation_of
+from .figures import Figures
 from .notation import (
     decimal_text,
+    isolated,
     number,
     printable,
     short_fraction,
@@ -21,7 +24,6 @@ from .notation import (
     visible,
 )
 from .page import Page, Text
-from .summary import Reader
 from .sums_table import Symbols, write_sums
 
 _MOST_SYMBOLIC = 5  # unknowns, for showing the matrix in symbols too
@@ -34,21 +36,27 @@ def is_given(x: object, y: object, weights: object, sigma: object) -> bool:
     return x is not None
 
 
-def write_work(page: Page, fit: Figures, blocks: list[Block] | None) -> None:
-    model, typed = fit._model, fit
+def write_work(page: Page, fit: Analysis, blocks: list[Block] | None) -> None:
+    model, typed = fit.model, fit
     has_weights = bool(blocks and blocks[0].weights)
     lacks_weights = blocks is not None and model.totals.is_weighted and not has_weights
     if blocks is not None and not lacks_weights:
         blocks, totals = as_typed(model.totals, blocks)
         if not totals.agrees_with(model.totals):
-            typed = type(fit)(model._replace(totals=totals))
+            typed = Analysis(model._replace(totals=totals))
+            # Floats that were computed still hold their rounding when read as decimals.
+            typed.rounding = Rounding(typed.solution, fit.rounding.noise)
     symbols = Symbols(model.totals.terms, model.totals.is_weighted or has_weights)
-    work = _Work(page, Reader(typed, fit), symbols)
+    work = _Work(page, Figures(typed), symbols)
 
     page.heading("1. The sums")
-    legend = [(s, visible(name)) for s, name in zip(symbols.variables[1:], fit.names)]
+    legend = [(s, visible(name)) for s, name in zip(symbols.variables[1:], model.x_names)]
     page.lines(
-        *[Text(f"{to_ascii(s)} is {n}", f"{s} is {n}") for s, n in legend if to_ascii(s) != n]
+        *[
+            Text(f"{to_ascii(s)} is {n}", f"{s} is {isolated(n)}")
+            for s, n in legend
+            if to_ascii(s) != n
+        ]
     )
     if model.known_sigma:
         page.lines("Each weight w is 1/σ², for the known σ of this y.")
@@ -57,7 +65,11 @@ def write_work(page: Page, fit: Figures, blocks: list[Block] | None) -> None:
             f"The intercept is fixed at {number(model.fixed_intercept)}. Below, y is less that."
         )
     write_sums(
-        page, work.tidy, symbols, None if lacks_weights else blocks, model.fixed_intercept or ZERO
+        page,
+        typed.rounding,
+        symbols,
+        None if lacks_weights else blocks,
+        model.fixed_intercept or ZERO,
     )
     if lacks_weights:
         page.lines("The fit is weighted: pass weights= or sigma= too for the table of points.")
@@ -70,12 +82,12 @@ def write_work(page: Page, fit: Figures, blocks: list[Block] | None) -> None:
         page.heading("3. Gaussian elimination")
         work.elimination()
     page.heading("4. The fit")
-    page.lines(equation_of(typed, solution=work.tidy).text())
-    has_r = hasattr(type(fit), "r")
+    page.lines(equation_of(typed).text())
+    has_r = not model.totals.terms.predictors
     page.heading("5. SE and r" if has_r else "5. SE and R²")
     work.standard_error()
     work.correlation(has_r)
-    page.lines(*work.read.notes())
+    page.lines(*work.figures.notes())
     page.lines(
         "Long numbers are shown rounded. The arithmetic behind them is exact.",
         *["Floats are read as the decimals shown, so the fit's own last digits may differ."]
@@ -84,9 +96,10 @@ def write_work(page: Page, fit: Figures, blocks: list[Block] | None) -> None:
 
 
 class _Work:
-    def __init__(self, page: Page, read: Reader, symbols: Symbols) -> None:
-        self.page, self.read, self.symbols = page, read, symbols
-        self.tidy, self.fitted = read.tidy, read.tidy.fitted
+    def __init__(self, page: Page, figures: Figures, symbols: Symbols) -> None:
+        self.page, self.figures, self.symbols = page, figures, symbols
+        self.solution, self.rounding = figures.shown.solution, figures.rounding
+        self.fitted = self.solution.fitted
         self.y = symbols.terms.y
         self.unknowns = [f"b{subscript(k)}" for k in self.fitted]
         self.shown = self.fitted[:_MOST_STEPS]
@@ -100,7 +113,7 @@ class _Work:
     def _both_ways(self, template: str, **pairs: tuple[int, int]) -> tuple[str, str]:
         """A formula in symbols, and with the totals put in."""
         symbols = {key: self.symbols.total(*pair) for key, pair in pairs.items()}
-        numbers = {key: _operand(self.tidy.total(*pair)) for key, pair in pairs.items()}
+        numbers = {key: _operand(self.rounding.total(*pair)) for key, pair in pairs.items()}
         return template.format(**symbols), template.format(**numbers)
 
     def _formula(self, name: str, *steps: str) -> None:
@@ -111,14 +124,14 @@ class _Work:
         columns = [*self.shown, self.y]
         if len(self.fitted) <= _MOST_SYMBOLIC:
             self._matrix([[self.symbols.total(i, j) for j in columns] for i in self.shown])
-        self._matrix([[number(self.tidy.total(i, j)) for j in columns] for i in self.shown])
+        self._matrix([[number(self.rounding.total(i, j)) for j in columns] for i in self.shown])
 
     def closed_form(self) -> None:
-        total, y = self.tidy.totals.total, self.y
+        total, y = self.solution.totals.total, self.y
         pairs = {"n": (0, 0), "x": (0, X), "y": (0, y), "xx": (X, X), "xy": (X, y)}
         below = total(0, 0) * total(X, X) - total(0, X) * total(0, X)
         for k, above in [(1, "{n}·{xy} − {x}·{y}"), (0, "{y}·{xx} − {x}·{xy}")]:
-            value = self.tidy.coefficient(k).exactly()
+            value = self.solution.coefficient(k).exactly()
             self._formula(
                 self.unknowns[k],
                 *self._both_ways("(" + above + ") / ({n}·{xx} − {x}·{x})", **pairs),
@@ -127,7 +140,7 @@ class _Work:
             )
 
     def elimination(self) -> None:
-        steps = map(self._cleared, steps_by_hand(self.tidy.totals, self.shown))
+        steps = map(self._cleared, steps_by_hand(self.solution.totals, self.shown))
         rows, size = next(steps), len(self.fitted)
         for k in range(size - 1 if size <= _MOST_STEPS else 1):
             # The matrix is symmetric, so the pivot's row holds the entries being cleared.
@@ -141,7 +154,7 @@ class _Work:
             rows = next(steps)
             self._matrix([[*map(number, row)] for row in rows])
 
-        values = [printable(self.tidy.coefficient(k)) for k in self.fitted]
+        values = [printable(self.solution.coefficient(k)) for k in self.fitted]
         if size > _MOST_STEPS:
             lines = [f"Steps 2 to {size - 1} go the same way. Then substituting back gives:"]
             lines += [f"{b} = {_result(value)}" for b, value in zip(self.unknowns, values)]
@@ -159,43 +172,48 @@ class _Work:
         """The equations, with 0 for each entry that is only rounding."""
         for i, row in enumerate(rows):
             row[:-1] = [
-                self.tidy.cleared_entry(v, row[i], rows[j][j]) for j, v in enumerate(row[:-1])
+                self.rounding.product(v, row[i], rows[j][j]) for j, v in enumerate(row[:-1])
             ]
-            row[-1] = self.tidy.cleared(row[-1], row[i])
+            row[-1] = self.rounding.product_with_y(row[-1], row[i])
         return rows
 
     def standard_error(self) -> None:
-        tidy, y, total = self.tidy, self.y, self.symbols.total
+        solution, y, total = self.solution, self.y, self.symbols.total
         try:
-            sse = printable(tidy.sse)
+            sse = printable(solution.sse)
         except FitError:
-            self._formula("SE", self.read.figure("se"))
+            self._formula("SE", self.figures.text(lambda: self.figures.shown.se))
             return
         symbols = [f"{b}·{total(k, y)}" for b, k in zip(self.unknowns, self.fitted)]
         numbers = [
-            f"{_operand(printable(tidy.coefficient(k)))}·{_operand(tidy.total(k, y))}"
+            f"{_operand(printable(solution.coefficient(k)))}·{_operand(self.rounding.total(k, y))}"
             for k in self.fitted
         ]
         self._formula(
             "SSE",
             " − ".join([total(y, y), *symbols]),
-            " − ".join([number(tidy.total(y, y)), *numbers]),
+            " − ".join([number(self.rounding.total(y, y)), *numbers]),
             _result(sse),
         )
-        put_in = f"√({_operand(sse)} / {_operand(tidy.total(0, 0))})"
-        self._formula("SE", f"√(SSE / {total(0, 0)})", put_in, self.read.figure("se"))
+        put_in = f"√({_operand(sse)} / {_operand(self.rounding.total(0, 0))})"
+        self._formula(
+            "SE",
+            f"√(SSE / {total(0, 0)})",
+            put_in,
+            self.figures.text(lambda: self.figures.shown.se),
+        )
 
     def correlation(self, has_r: bool) -> None:
         y = self.y
         pairs = {"n": (0, 0), "y": (0, y), "yy": (y, y)}
         if has_r:
-            label, value = "r", self.read.figure("r")
+            label, value = "r", self.figures.text(self.figures.r)
             template = "({n}·{xy} − {x}·{y}) / √(({n}·{xx} − {x}·{x})·({n}·{yy} − {y}·{y}))"
             pairs |= {"x": (0, X), "xx": (X, X), "xy": (X, y)}
         else:
-            label, value = "R²", self.read.figure("r_squared")
+            label, value = "R²", self.figures.text(lambda: self.figures.shown.r_squared)
             template = "1 − SSE / " + ("({yy} − {y}·{y} / {n})" if 0 in self.fitted else "{yy}")
-        steps = self._both_ways(template, **pairs) if self.tidy.totals.has_yy else ()
+        steps = self._both_ways(template, **pairs) if self.solution.totals.has_yy else ()
         self._formula(label, *steps, value)
 
 

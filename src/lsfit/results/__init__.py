@@ -1,1 +1,1 @@
-"""The fit classes. Each figure is an exact formula, rounded once, on first use."""
+"""The public classes. They read their arguments, and call on the folders below for the work."""

@@ -9,10 +9,13 @@ from .fit import Fit
 
 
 class BasisFit(Fit):
-    """The Fit of the functions' values, which takes x itself. It pickles if they do."""
+    """A Fit whose predictors are functions of one x. It is called with x itself.
+
+    It can be pickled only if its functions can.
+    """
 
     def _terms_at(self, x: Any) -> tuple[list[int], int] | None:
-        return super()._terms_at(values_at(self._model.basis or {}, x, "x"))
+        return super()._terms_at(values_at(self._analysis.model.basis or {}, x, "x"))
 
     def _sources(self, x: Rows, name: str) -> list[Source]:
-        return [BasisSource(x, name, self._model.basis or {})]
+        return [BasisSource(x, name, self._analysis.model.basis or {})]

@@ -20,13 +20,12 @@ from ..se_and_r import sum_of_squares
 from ..statistics.evaluation import for_every_row
 from ..statistics.intervals import NO_INTERVAL, Calibration, Interval
 from . import storage
-from .figures import Immutable
-from .fit import Printable
+from .base import BaseFit
 from .polynomial import LineFit
 from .transformed import Curve, exponential, logarithm
 
 
-class CurveFit(Immutable, Printable):
+class CurveFit(BaseFit):
     """An exponential, a power or a logarithm. Like a Fit, it is called like a function.
 
     >>> import lsfit
@@ -38,7 +37,7 @@ class CurveFit(Immutable, Printable):
     _curve: Curve
 
     def __init__(self, curve: Curve) -> None:
-        self.__dict__["_curve"] = curve
+        self.__dict__.update(_curve=curve, _analysis=curve.line._analysis)
 
     @property
     def line(self) -> LineFit:
@@ -90,7 +89,7 @@ class CurveFit(Immutable, Printable):
     def _in_y(self) -> tuple[Ratio, Totals]:
         if totals := self._curve.in_y:
             return sum_of_squares(totals, {X: ONE, LINE.y: -ONE}), totals
-        return self.line._solution.sse.exactly(), self.line._model.totals
+        return self.line._analysis.solution.sse.exactly(), self.line._analysis.model.totals
 
     def __call__(self, x: Number | None) -> float:
         """f(x)."""
@@ -130,14 +129,16 @@ class CurveFit(Immutable, Printable):
         if not curve.has_ln_y:
             return line.prediction_interval(across, level, weight=weight, sigma=sigma)
         noise, f, terms = self._noise(weight, sigma), self(x), line._terms_at(across)
-        t = float(line._critical_t(level))
+        t = float(line._analysis.critical_t(level))
         if not terms:
             return NO_INTERVAL
-        scatter, of_line = (sqrt(line._s2 * v) for v in (noise, line._solution.leverage(*terms)))
+        scatter, of_line = (
+            sqrt(line._analysis.s2 * v) for v in (noise, line._analysis.solution.leverage(*terms))
+        )
         if curve.is_absolute:
             reach = t * hypot(scatter, f * of_line)
             return Interval(f - reach, f + reach)
-        if line._model.known_sigma:
+        if line._analysis.model.known_sigma:
             scatter = scatter / f if f else inf
         eta, reach = line(across), t * hypot(scatter, of_line)
         return self._in_units_of_y((eta - reach, eta + reach))
@@ -155,7 +156,7 @@ class CurveFit(Immutable, Printable):
         curve = self._curve
         if curve.has_ln_y:
             reading, line_weight = read_optional(y, "y"), ONE / self._noise(weight, sigma)
-            if reading and (curve.is_absolute or self.line._model.known_sigma):
+            if reading and (curve.is_absolute or self.line._analysis.model.known_sigma):
                 line_weight *= Ratio(*reading) * Ratio(*reading)  # as ln y errs by σ/y
             y, weight, sigma = logarithm(y, "y", curve.sign), line_weight.fraction(), None
         found = self.line.x_for(y, level, replicates=replicates, weight=weight, sigma=sigma)
@@ -165,7 +166,7 @@ class CurveFit(Immutable, Printable):
         return Calibration(x, x * found.stderr, Interval(*map(exponential, found.interval)))
 
     def _noise(self, weight: object, sigma: object) -> Ratio:
-        known = self.line._model.known_sigma
+        known = self.line._analysis.model.known_sigma
         return reading_noise(weight, sigma, known, self._curve.sigma, is_weighted=known)
 
     def _across(self, x: Number | None) -> Number | None:
@@ -215,7 +216,7 @@ class CurveFit(Immutable, Printable):
         from ..report.plot import plot
         from ..report.scene import Scene
 
-        scene = Scene(self, [Source(x, "x")], y, weights, sigma, self._curve.sigma)
+        scene = Scene(self, self._analysis, [Source(x, "x")], y, weights, sigma, self._curve.sigma)
         return plot(scene, curve_equation(self._curve), x_label, y_label, title)
 
     def __getstate__(self) -> dict[str, Any]:

@@ -1,5 +1,7 @@
-"""What every fit can do: predict, show itself, and be saved."""
+"""A linear fit: its figures, its predictions and its reports."""
 
+from fractions import Fraction
+from functools import cached_property
 from math import nan
 from typing import Any
 
@@ -11,29 +13,21 @@ from .._input.sigma import reading_noise
 from .._input.tables import Table
 from .._input.types import Number, Numbers, Predictor, Rows, Sigma
 from ..report import Document, Plot
+from ..solution.model import Model
+from ..statistics.analysis import Analysis
+from ..statistics.diagnostics import Diagnostics, diagnose
 from ..statistics.evaluation import evaluate_blocks, for_every_row
+from ..statistics.inflation import variance_inflation
 from ..statistics.intervals import NO_INTERVAL, Interval, interval
 from . import storage
-from .choosing import Choosing
-from .diagnostics import Diagnostics, diagnose
-from .figures import Figures
+from .accumulator import Sums
+from .base import BaseFit
 
 
-class Printable:
-    """A fit prints as its equation, which `format` gives."""
+class Fit(BaseFit):
+    """A linear least-squares fit. It is called like a function.
 
-    def __str__(self) -> str:
-        return format(self, "")
-
-    def __repr__(self: Any) -> str:
-        equation = str(self)
-        if len(equation) > 100:
-            equation = equation[:90].rpartition(" ")[0] + " ..."
-        return f"<{type(self).__name__} {equation}, n={self.n}>"
-
-
-class Fit(Choosing, Printable):
-    """A least-squares fit. It is immutable, keeps no data, and is called like a function.
+    In every tuple, entry 0 is the intercept's, and entry k that of xᵏ or of predictor k.
 
     >>> import lsfit
     >>> fit = lsfit.fit_multiple([[0, 0], [1, 0], [0, 1]], [1, 3, 4], names=["a", "b"])
@@ -43,10 +37,58 @@ class Fit(Choosing, Printable):
     (321.0, [6.0, nan], [1.0])
     """
 
+    def __init__(self, model: Model) -> None:
+        self.__dict__["_analysis"] = Analysis(model)
+
+    @cached_property
+    def exact_coefficients(self) -> tuple[Fraction, ...]:
+        """The coefficients before rounding. For a large model, they take far longer to find."""
+        solution, listed = self._analysis.solution, self._analysis.listed
+        if not all(isinstance(solution.coefficient(k), Ratio) for k in listed):
+            solution = self._analysis.model.solve(solution.fitted, exactly=True)
+        return tuple(solution.coefficient(k).exactly().fraction() for k in listed)
+
+    @property
+    def names(self) -> tuple[str, ...]:
+        """The predictors' names. The one predictor of a line or polynomial is "x"."""
+        return self._analysis.model.x_names
+
+    @property
+    def sums(self) -> Sums:
+        """A copy of the sums that were fitted."""
+        return Sums._holding(self._analysis.model.totals)
+
+    @property
+    def adjusted_r_squared(self) -> float:
+        """1 − (1 − R²)·(n − 1) / df_resid. Without an intercept, n stands for n − 1."""
+        return self._analysis.adjusted_r_squared
+
+    @property
+    def f_statistic(self) -> float:
+        """F: the sum of squares that the fit explains, per predictor term, over s²."""
+        return float(self._analysis.f)
+
+    @property
+    def f_p_value(self) -> float:
+        """The chance of an F this large if every coefficient but the intercept were zero."""
+        return self._analysis.f_p_value
+
+    @cached_property
+    def unscaled_covariance(self) -> tuple[tuple[float, ...], ...]:
+        """(XᵀWX)⁻¹: the covariance of the coefficients when the weights are known 1/σ²."""
+        return self._analysis.matrix(self._analysis.solution.inverse)
+
+    @cached_property
+    def variance_inflation(self) -> tuple[float, ...]:
+        """1 / (1 − R²) of each term fitted on the others; nan for the intercept."""
+        return variance_inflation(self._analysis)
+
+    # Values at new points
+
     def __call__(self, x: Predictor) -> float:
         """f(x), from the exact solution. With several predictors, x is a row of their values."""
         terms = self._terms_at(x)
-        return float(self._solution.value(*terms)) if terms else nan
+        return float(self._analysis.solution.value(*terms)) if terms else nan
 
     def predict(self, xs: Rows) -> list[float]:
         """f(x) for each x or row; nan where a value is missing."""
@@ -80,13 +122,19 @@ class Fit(Choosing, Printable):
         return self._interval_at(x, level, self._noise(weight, sigma))
 
     def _interval_at(self, x: Predictor, level: Number, noise: Ratio) -> Interval:
-        solution, t, terms = self._solution, self._critical_t(level), self._terms_at(x)
+        solution, t, terms = (
+            self._analysis.solution,
+            self._analysis.critical_t(level),
+            self._terms_at(x),
+        )
         if not terms:
             return NO_INTERVAL
-        return interval(solution.value(*terms), self._s2 * (solution.leverage(*terms) + noise), t)
+        return interval(
+            solution.value(*terms), self._analysis.s2 * (solution.leverage(*terms) + noise), t
+        )
 
     def _noise(self, weight: object, sigma: object) -> Ratio:
-        model = self._model
+        model = self._analysis.model
         return reading_noise(
             weight, sigma, model.known_sigma, model.sigma, model.totals.is_weighted
         )
@@ -102,33 +150,35 @@ class Fit(Choosing, Printable):
         >>> checks.leverage, round(checks.studentized[2], 2)
         ([0.6, 0.3, 0.2, 0.3, 0.6], 5.88)
         """
-        return diagnose(self, self._fitted_points(x, y, weights, sigma))
+        return diagnose(self._analysis, self._fitted_points(x, y, weights, sigma))
 
     # Reading new data
 
     def _table(self, name: str) -> Table:
-        return Table(name, self._model.totals.terms.labels, self._model.names)
+        return Table(name, self._analysis.model.totals.terms.labels, self._analysis.model.names)
 
     def _terms_at(self, x: Any) -> tuple[list[int], int] | None:
-        terms = self._model.totals.terms
+        terms = self._analysis.model.totals.terms
         values = self._table("x").x_values(terms, x) if terms.predictors else [(x, "x")]
         xs = [ratio for value, place in values if (ratio := read_optional(value, place))]
-        return terms.at(xs, self._model.size) if len(xs) == len(values) else None
+        return terms.at(xs, self._analysis.model.size) if len(xs) == len(values) else None
 
     def _sources(self, x: Rows, name: str) -> list[Source]:
-        return self._table(name).x_sources(self._model.totals.terms, x)
+        return self._table(name).x_sources(self._analysis.model.totals.terms, x)
 
     def _points(self, x: Rows, y: Any, weights: Any = None, sigma: Any = None) -> Points:
         return Points([*self._sources(x, "x"), Source(y, "y")], weights, sigma=sigma)
 
     def _fitted_points(self, x: Any, y: Any, weights: Any, sigma: Any) -> Points:
-        if weights is None and sigma is None and self._model.sigma:
-            sigma = self._model.sigma.fraction()
+        if weights is None and sigma is None and self._analysis.model.sigma:
+            sigma = self._analysis.model.sigma.fraction()
         return self._points(x, y, weights, sigma)
 
     def _evaluate(self, points: Points) -> list[float]:
         blocks = points.with_arrays()
-        return for_every_row(points, evaluate_blocks(self._solution, self._model.size, blocks))
+        return for_every_row(
+            points, evaluate_blocks(self._analysis.solution, self._analysis.model.size, blocks)
+        )
 
     # Showing it. The reports are loaded on first use, to keep `import lsfit` quick.
 
@@ -136,7 +186,7 @@ class Fit(Choosing, Printable):
         """The equation, with each coefficient in the format `spec` if one is given."""
         from ..report.equation import equation_of
 
-        return equation_of(self, spec).code()
+        return equation_of(self._analysis, spec).code()
 
     def summary(self, level: Number = 0.95) -> Document:
         """The coefficient table and the measures of fit, as text or, in a notebook, HTML."""
@@ -144,7 +194,7 @@ class Fit(Choosing, Printable):
         from ..report.summary import write_summary
 
         page = Page()
-        write_summary(page, self, level)
+        write_summary(page, self._analysis, level)
         return page.document()
 
     def explain(
@@ -175,7 +225,7 @@ class Fit(Choosing, Printable):
         page, blocks = Page(), None
         if is_given(x, y, weights, sigma):
             blocks = list(self._fitted_points(x, y, weights, sigma).with_weights())
-        write_work(page, self, blocks)
+        write_work(page, self._analysis, blocks)
         return page.document()
 
     def plot(
@@ -197,14 +247,14 @@ class Fit(Choosing, Printable):
         from ..report.plot import plot
         from ..report.scene import Scene
 
-        xs = [Source(x, "x")] if self._model.basis else self._sources(x, "x")
-        scene = Scene(self, xs, y, weights, sigma, self._model.sigma)
-        return plot(scene, equation_of(self), x_label, y_label, title)
+        xs = [Source(x, "x")] if self._analysis.model.basis else self._sources(x, "x")
+        scene = Scene(self, self._analysis, xs, y, weights, sigma, self._analysis.model.sigma)
+        return plot(scene, equation_of(self._analysis), x_label, y_label, title)
 
     # Pickles hold the sums' versioned text and the choices made. docs/storage.md defines them.
 
     def __getstate__(self) -> dict[str, Any]:
-        return storage.dump_model(self._model)
+        return storage.dump_model(self._analysis.model)
 
     def __setstate__(self, state: dict[str, Any]) -> None:
-        Figures.__init__(self, storage.load_model(state))
+        Fit.__init__(self, storage.load_model(state))

@@ -9,7 +9,6 @@ from .._input.numbers import read_optional
 from .._input.options import read_count
 from .._input.types import Number
 from ..errors import FitError
-from ..se_and_r import correlation
 from ..solution.model import Model
 from ..statistics.calibration import calibrate_line, calibrate_quadratic
 from ..statistics.intervals import NO_INTERVAL, Calibration
@@ -27,35 +26,32 @@ class PolynomialFit(Fit):
     @property
     def degree(self) -> int:
         """The highest power of x that was fitted."""
-        return self._model.degree
+        return self._analysis.model.degree
 
     @property
     def r(self) -> float:
-        """Pearson's r between x and y, at any degree."""
-        totals = self._model.totals
-        totals.require_yy()
-        (n, sum_x, sum_y, sum_xx, sum_xy, sum_yy), _ = totals.line_sums()  # the scales cancel
-        return correlation(n, sum_x, sum_y, sum_xx, sum_xy, sum_yy)
+        """Pearson's r between x and y, which measures only a straight line. See se_and_r.py."""
+        return self._analysis.r
 
     @property
     def mean_x(self) -> float:
         """Σx / N."""
-        return float(self._model.totals.mean(X))
+        return float(self._analysis.model.totals.mean(X))
 
     @property
     def mean_y(self) -> float:
         """Σy / N."""
-        return float(self._model.totals.mean(self._model.totals.terms.y))
+        return float(self._analysis.model.totals.mean(self._analysis.model.totals.terms.y))
 
     @property
     def pstdev_x(self) -> float:
         """√(Σ(x − x̄)² / N)."""
-        return sqrt(self._model.totals.variance(X))
+        return sqrt(self._analysis.model.totals.variance(X))
 
     @property
     def pstdev_y(self) -> float:
         """√(Σ(y − ȳ)² / N)."""
-        return sqrt(self._model.totals.variance(self._model.totals.terms.y))
+        return sqrt(self._analysis.model.totals.variance(self._analysis.model.totals.terms.y))
 
     def x_for(
         self,
@@ -75,11 +71,13 @@ class PolynomialFit(Fit):
             raise FitError(f"x_for reads a line or a quadratic, but the degree is {self.degree}")
         reading = read_optional(y, "y")
         noise = self._noise(weight, sigma) / read_count(replicates, "replicates", 1, MAX_COUNT)
-        t = self._critical_t(level)
+        t = self._analysis.critical_t(level)
         if reading is None:
             return Calibration(nan, nan, NO_INTERVAL)
         calibrate = calibrate_line if self.degree == 1 else calibrate_quadratic
-        return calibrate(self._solution, Ratio(*reading), noise, self._s2.exactly(), t)
+        return calibrate(
+            self._analysis.solution, Ratio(*reading), noise, self._analysis.s2.exactly(), t
+        )
 
 
 class LineFit(PolynomialFit):
@@ -94,12 +92,12 @@ class LineFit(PolynomialFit):
     @property
     def slope(self) -> float:
         """(N·Σxy − Σx·Σy) / (N·Σx² − (Σx)²). Through the origin, Σxy / Σx²."""
-        return float(self._solution.coefficient(X))
+        return float(self._analysis.solution.coefficient(X))
 
     @property
     def intercept(self) -> float:
         """ȳ − slope·x̄, unless it is fixed."""
-        return float(self._solution.coefficient(0))
+        return float(self._analysis.solution.coefficient(0))
 
     @property
     def slope_stderr(self) -> float:

@@ -18,13 +18,14 @@ _FIELDS = {
     "lsfit.Sums": {"degree", "predictors", "names", "n", "n_weighted", "totals"},
     "lsfit.Window": {"degree", "size", "span", "points"},
 }
-_UNKNOWN = "?"
+_UNKNOWN = "?"  # This stands in the place of a Σy² that is not known.
 _NUMBER = r"(-?[0-9a-f]+)(?:/([1-9a-f][0-9a-f]*))?"
-_MAX_TOTAL_BITS = 16 * MAX_BITS  # above any total of numbers within the limits
+_MAX_SAVED_COUNT = 10**100  # Merging can take n past any limit on input, but not this far.
+_MAX_TOTAL_BITS = 16 * MAX_BITS  # No total of numbers within the limits is this long.
 
 
 def dump(kind: str, fields: dict[str, Any]) -> str:
-    import json  # here, as most programs never save, and it is slow to load
+    import json  # It is imported late, since it is slow to load and most programs never save.
 
     state = {"format": kind, "version": VERSION, **fields}
     text = json.dumps({**state, "checksum": _checksum(state)})
@@ -34,7 +35,7 @@ def dump(kind: str, fields: dict[str, Any]) -> str:
 
 
 def load(kind: str, text: object) -> dict[str, Any]:
-    """The fields of a saved state that is whole and unaltered, as the current version has them."""
+    """Check a saved text, and give its fields, with defaults for any that its version lacks."""
     import json
 
     if not isinstance(text, (str, bytes)):
@@ -118,7 +119,7 @@ def load_totals(text: object) -> Totals:
     state = load("lsfit.Sums", text)
     try:
         terms = read_terms(state["degree"], state["predictors"])
-        n = read_count(state["n"], "n", 0, 10**100)
+        n = read_count(state["n"], "n", 0, _MAX_SAVED_COUNT)
         n_weighted = read_count(state["n_weighted"], "n_weighted", 0, n)
     except (TypeError, FitError) as error:
         raise damaged(str(error)) from None
@@ -149,21 +150,24 @@ def dump_model(model: Model) -> dict[str, Any]:
         "known_sigma": model.known_sigma,
         "sigma": dump_number(model.sigma),
         "basis": model.basis,
+        "log_weights": model.log_weights,
     }
 
 
 def load_model(state: dict[str, Any]) -> Model:
     totals, degree, names = load_totals(state["sums"]), state["degree"], state["names"]
-    if "labels" in state:  # version 1
+    if "labels" in state:  # Only version 1 has this key.
         intercept = None if state["fit_intercept"] else ZERO
         return Model(totals.labelled(state["labels"] or names), degree, intercept, names)
     intercept, sigma = load_number(state["intercept"]), load_number(state["sigma"])
-    return Model(totals, degree, intercept, names, state["known_sigma"], sigma, state["basis"])
+    model = Model(totals, degree, intercept, names, state["known_sigma"], sigma, state["basis"])
+    return model._replace(log_weights=state.get("log_weights"))  # Version 2 lacks this key.
 
 
 def _checksum(state: dict[str, Any]) -> str:
     import hashlib
     import json
 
+    # Sixteen hexadecimal digits, or 64 bits, are plenty to detect an accident.
     canonical = json.dumps(state, sort_keys=True, separators=(",", ":"))
     return hashlib.sha256(canonical.encode()).hexdigest()[:16]

@@ -9,23 +9,28 @@ from .._exact.totals import Totals
 
 
 class Solution(ABC):
-    """Terms go by their positions in `totals.terms`. One that is not fitted has coefficient 0."""
+    """The answer to the normal equations, from whichever solver.
+
+    A term is given by its position in `totals.terms`, where 0 is the constant. `fitted` lists
+    those whose coefficients were estimated. The terms at a point are passed as integers over one
+    denominator: tₖ = terms[k] / scale.
+    """
 
     totals: Totals
     fitted: Sequence[int]
 
     @abstractmethod
     def coefficient(self, k: int) -> Quantity:
-        """bₖ."""
+        """The coefficient bₖ, which is 0 if the term is not fitted."""
 
     @abstractmethod
     def value(self, terms: Sequence[int], scale: int) -> Quantity:
-        """f = Σ bₖtₖ, where tₖ = terms[k] / scale."""
+        """The fitted value at a point: f = Σ bₖtₖ."""
 
     @property
     @abstractmethod
     def sse(self) -> Quantity:
-        """Σw(y − f)²."""
+        """The sum of squared errors, Σw(y − f)²."""
 
     @abstractmethod
     def inverse(self, i: int, j: int) -> Quantity:
@@ -33,11 +38,11 @@ class Solution(ABC):
 
     @abstractmethod
     def leverage(self, terms: Sequence[int], scale: int) -> Quantity:
-        """tᵀ(XᵀWX)⁻¹t. Times s², it is the variance of f."""
+        """tᵀ(XᵀWX)⁻¹t at a point. Times s², it is the variance of the fitted value there."""
 
 
 class Wrapped(Solution):
-    """Another solution, for a subclass to change in part."""
+    """Passes every question on to another solution. A subclass overrides those that differ."""
 
     def __init__(self, inner: Solution) -> None:
         self.inner, self.totals, self.fitted = inner, inner.totals, inner.fitted
@@ -59,8 +64,8 @@ class Wrapped(Solution):
         return self.inner.leverage(terms, scale)
 
 
-class Raised(Wrapped):
-    """A fixed intercept a: the solution through the origin for y − a, raised by a again."""
+class FixedIntercept(Wrapped):
+    """The solution for a fixed intercept a: fit y − a through the origin, and add a back."""
 
     def __init__(self, inner: Solution, intercept: Ratio) -> None:
         super().__init__(inner)

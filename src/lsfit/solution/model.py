@@ -10,7 +10,7 @@ from .._exact.totals import Totals
 from .._exact.transforms import shifted
 from .._input.basis import Basis
 from ..errors import FitError, SingularError
-from . import Raised, Solution
+from . import FixedIntercept, Solution
 from .determinacy import check_determined, collinearity_error, too_few_x
 from .enclosed import AnySolution, solve_large
 from .exact import DependentTermsError, ExactSolution, LineSolution
@@ -22,13 +22,23 @@ _BITS, _BITS_A_POWER = 128, 12  # that usually settle a large system at the firs
 
 
 class Model(NamedTuple):
+    """What is to be fitted.
+
+    `degree` may be below that of the totals. `fixed_intercept` is None if the intercept is to be
+    fitted. `names` are set only if the user gave the predictors names of their own.
+    `known_sigma` says that the weights are 1/σ² itself, and not merely in proportion to it, and
+    `sigma` is that σ if it is one number. `basis` holds the functions of x whose values are the
+    predictors. `log_weights` is Σ ln w, if the weights were seen one by one.
+    """
+
     totals: Totals
-    degree: int  # which may be below that of the totals
-    fixed_intercept: Ratio | None = None  # None if it is fitted; 0 for fit_intercept=False
-    names: Names | None = None  # if they are not the labels of the data
-    known_sigma: bool = False  # whether the weights are 1/σ², and not just in that proportion
-    sigma: Ratio | None = None  # if it is one number
-    basis: Basis | None = None  # the functions of x whose values are the predictors
+    degree: int
+    fixed_intercept: Ratio | None = None
+    names: Names | None = None
+    known_sigma: bool = False
+    sigma: Ratio | None = None
+    basis: Basis | None = None
+    log_weights: float | None = None
 
     @property
     def size(self) -> int:
@@ -57,7 +67,7 @@ class Model(NamedTuple):
                 totals=shifted(totals, {totals.terms.x_count + 1: self.fixed_intercept}),
                 fixed_intercept=ZERO,
             )
-            return Raised(lowered.solve(fitted, exactly=exactly), self.fixed_intercept)
+            return FixedIntercept(lowered.solve(fitted, exactly=exactly), self.fixed_intercept)
         solution: AnySolution
         try:
             if fitted == _LINE:

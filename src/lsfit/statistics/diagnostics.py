@@ -13,10 +13,9 @@ from .._exact.column import Block
 from .._exact.enclosure import Quantity
 from .._exact.ratio import ONE, UNDEFINED, Ratio, sqrt
 from .._input.points import Points
-from ..errors import FitError
-from ..statistics.evaluation import for_every_row
-from ..sums import accumulate
-from .figures import Figures
+from .analysis import Analysis
+from .evaluation import for_every_row
+from .fitted_points import check_fitted
 
 _NOTHING = Ratio(1, 2**90)  # of 1 − h, as in the rule for collinearity
 
@@ -37,28 +36,27 @@ class _Check(NamedTuple):
     share: float  # the weighted residual, in units of √SSE
 
 
-def diagnose(fit: Figures, points: Points) -> Diagnostics:
-    blocks, fitted = list(points.with_weights()), fit._model.totals
-    if not accumulate(fitted.terms, blocks).agrees_with(fitted):
-        raise FitError(
-            "x and y are not the points that were fitted: pass the same values (text and floats "
-            "differ), with the same weights= or sigma="
-        )
+def diagnose(fit: Analysis, points: Points) -> Diagnostics:
+    blocks, fitted = list(points.with_weights()), fit.model.totals
+    check_fitted(fitted, blocks)
     rows = [row for block in blocks for row in block.rows]
     checks = [check for block in blocks for check in _check_each_point(fit, block)]
+    if fit.s2_is_rounding:  # Both figures would be one rounding error over another.
+        checks = [check._replace(studentized=nan, cooks_distance=nan) for check in checks]
     e = [check.share for check in checks]
+    has_residuals = not fit.residuals_are_rounding and bool(fit.solution.sse)
     return Diagnostics(
         leverage=for_every_row(points, [(rows, [check.leverage for check in checks])]),
         studentized=for_every_row(points, [(rows, [check.studentized for check in checks])]),
         cooks_distance=for_every_row(points, [(rows, [check.cooks_distance for check in checks])]),
         # Σ(eᵢ − eᵢ₋₁)² / Σe²
-        durbin_watson=fsum((b - a) ** 2 for a, b in pairwise(e)) if fit._solution.sse else nan,
+        durbin_watson=fsum((b - a) ** 2 for a, b in pairwise(e)) if has_residuals else nan,
     )
 
 
-def _check_each_point(fit: Figures, block: Block) -> Iterator[_Check]:
-    solution, model, df = fit._solution, fit._model, fit.df_resid
-    sse, per_term = solution.sse, fit._s2 * len(solution.fitted)
+def _check_each_point(fit: Analysis, block: Block) -> Iterator[_Check]:
+    solution, model, df = fit.solution, fit.model, fit.df_resid
+    sse, per_term = solution.sse, fit.s2 * len(solution.fitted)
     for row in range(len(block.rows)):
         weight, *xs, y = block.point(row)
         terms, w = model.totals.terms.at(xs, model.size), Ratio(*weight)

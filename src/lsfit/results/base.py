@@ -1,0 +1,167 @@
+"""What every kind of fit has: its coefficients, their errors, and the measures of fit.
+
+The formulas for SE, r and R² are in se_and_r.py, and the rest are in statistics/analysis.py.
+"""
+
+from abc import ABC, abstractmethod
+from functools import cached_property
+from math import log
+
+from .._input.numbers import shown
+from .._input.options import read_flag
+from .._input.types import Number
+from ..errors import FitError
+from ..statistics.analysis import Analysis, TableRow
+from ..statistics.comparison import Comparison, compare
+from ..statistics.intervals import Interval
+
+_LONGEST_REPR, _CUT_REPR = 100, 90  # In repr(), an equation past the first is cut to the second.
+
+
+class BaseFit(ABC):
+    """A fitted model. It is immutable, keeps no data, and works out each figure when asked.
+
+    >>> import lsfit
+    >>> fit = lsfit.fit_line([1, 2, 3, 4, 5], [2, 4, 5, 4, 5])
+    >>> fit.coefficients, fit.sse, fit.r_squared  # R² = 1 − 2.4 / 6
+    ((2.2, 0.6), 2.4, 0.6)
+    >>> fit.se, fit.residual_sd  # √(2.4 / 5) and √(2.4 / 3)
+    (0.692820..., 0.894427...)
+    >>> fit.covariance, fit.coefficient_stderr  # √0.88 and √0.08
+    (((0.88, -0.24), (-0.24, 0.08)), (0.938083..., 0.282842...))
+    """
+
+    _analysis: Analysis
+
+    def __setattr__(self, name: str, value: object) -> None:
+        raise AttributeError(f"cannot set {name}: a fit is immutable")
+
+    def __delattr__(self, name: str) -> None:
+        raise AttributeError(f"cannot delete {name}: a fit is immutable")
+
+    # The coefficients. Every tuple is in the order of `terms`.
+
+    @property
+    def terms(self) -> tuple[str, ...]:
+        """The name of each coefficient, such as ("intercept", "x", "x^2")."""
+        return self._analysis.terms
+
+    @cached_property
+    def coefficients(self) -> tuple[float, ...]:
+        """The fitted value of each coefficient or parameter."""
+        return self._analysis.coefficients
+
+    @cached_property
+    def coefficient_stderr(self) -> tuple[float, ...]:
+        """The standard error of each coefficient: the roots of the covariance's diagonal."""
+        return self._analysis.coefficient_stderr
+
+    @cached_property
+    def t_values(self) -> tuple[float, ...]:
+        """Each coefficient over its standard error."""
+        return self._analysis.t_values
+
+    @cached_property
+    def p_values(self) -> tuple[float, ...]:
+        """The two-sided p-value of each coefficient, from Student's t, or normal if σ is known."""
+        return self._analysis.p_values
+
+    def coefficient_intervals(self, level: Number = 0.95) -> tuple[Interval, ...]:
+        """The confidence interval of each coefficient."""
+        return self._analysis.coefficient_intervals(level)
+
+    @cached_property
+    def covariance(self) -> tuple[tuple[float, ...], ...]:
+        """The covariance of the coefficients, s²·(XᵀWX)⁻¹. If σ is known, s² is 1."""
+        return self._analysis.matrix(self._analysis.covariance)
+
+    def table(self, level: Number = 0.95) -> list[TableRow]:
+        """One dict per coefficient, for `pandas.DataFrame`, `csv.DictWriter` or `json`."""
+        return self._analysis.table(level)
+
+    # How well it fits
+
+    @property
+    def n(self) -> int:
+        """The number of points, not counting those of weight zero."""
+        return self._analysis.model.totals.n
+
+    @property
+    def df_resid(self) -> int:
+        """The residual degrees of freedom: the number of points less that of fitted terms."""
+        return self._analysis.df_resid
+
+    @property
+    def sse(self) -> float:
+        """The sum of squared errors, Σw(y − f(x))². With known σ, w is 1/σ²."""
+        return float(self._analysis.sse)
+
+    @property
+    def se(self) -> float:
+        """The textbook standard error, or RMSE: SE = √(SSE / N). With weights, N is Σw."""
+        return self._analysis.se
+
+    @property
+    def residual_sd(self) -> float:
+        """s = √(SSE / df_resid): R's "residual standard error", Excel's "Standard Error"."""
+        return self._analysis.residual_sd
+
+    @property
+    def r_squared(self) -> float:
+        """R² = 1 − SSE / Σw(y − ȳ)². For a linear fit without an intercept, 1 − SSE / Σwy²."""
+        return self._analysis.r_squared
+
+    @property
+    def chi2(self) -> float:
+        """χ² = Σ((y − f(x)) / σ)², or nan if σ is not known."""
+        return self._analysis.chi2
+
+    @property
+    def chi2_p_value(self) -> float:
+        """The chance of a χ² this large if the model and the σ are right."""
+        return self._analysis.chi2_p_value
+
+    # Choosing between models
+
+    @property
+    def aic(self) -> float:
+        """Akaike's criterion, as R's AIC: −2·ln(likelihood) + 2·parameters. Lower is better."""
+        return self._analysis.criterion(penalty=2)
+
+    @property
+    def bic(self) -> float:
+        """Schwarz's criterion, as R's BIC: −2·ln(likelihood) + ln(n)·parameters."""
+        return self._analysis.criterion(penalty=log(self.n))
+
+    def compare(self, smaller: "BaseFit", *, nested: bool = False) -> Comparison:
+        """The F test of the terms that this fit adds to a smaller one of the same points.
+
+        `nested=True` vouches that the smaller model is a special case of this one, where the
+        sums cannot show it.
+
+        >>> import lsfit
+        >>> x, y = [1, 2, 3, 4, 5, 6], [1, 4, 10, 15, 26, 36]
+        >>> lsfit.fit_polynomial(x, y, 2).compare(lsfit.fit_line(x, y))
+        Comparison(f=38.486..., df=1, p=0.00843...)
+        """
+        if not isinstance(smaller, BaseFit):
+            raise TypeError(f"smaller is {shown(smaller)}: pass a fit")
+        return compare(self._analysis, smaller._analysis, nested=read_flag(nested, "nested"))
+
+    # Showing it
+
+    @abstractmethod
+    def __format__(self, spec: str) -> str:
+        """The equation, with each coefficient in the format `spec` if one is given."""
+
+    def __str__(self) -> str:
+        return format(self, "")
+
+    def __repr__(self) -> str:
+        try:
+            equation = str(self)
+        except FitError:  # A debugger or a log must be able to show any fit.
+            equation = "..."
+        if len(equation) > _LONGEST_REPR:
+            equation = equation[:_CUT_REPR].rpartition(" ")[0] + " ..."
+        return f"<{type(self).__name__} {equation}, n={self.n}>"

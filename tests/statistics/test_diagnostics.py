@@ -1,0 +1,72 @@
+"""Leverage, studentized residuals, Cook's distance and Durbin–Watson."""
+
+import math
+import random
+
+import pytest
+
+import lsfit
+from helpers.reference import Reference, dot, draw, is_nearest_root, nearest, powers
+from lsfit import FitError
+
+X, Y = [1, 2, 3, 4, 5, 6], [1, 4, 10, 15, 26, 36]
+
+
+def test_anscombes_outlier():
+    x = [10, 8, 13, 9, 11, 14, 6, 4, 12, 7, 5]
+    y = [7.46, 6.77, 12.74, 7.11, 7.81, 8.84, 6.08, 5.39, 8.15, 6.42, 5.73]
+    fit = lsfit.fit_line(x, y)
+    assert fit.diagnostics(x, y).studentized[2] == pytest.approx(1203, abs=1)
+    assert fit.residuals(x, y)[2] < 3 * fit.residual_sd
+
+
+@pytest.mark.parametrize("seed", range(12))
+@pytest.mark.parametrize("n", [13, 70])
+def test_the_nearest_floats_to_leaving_each_point_out(seed, n):
+    rng = random.Random(seed)
+    kind, degree = ["gaussian", "timestamp", "text", "int"][seed % 4], [1, 2, 1, 1, 3, 8][seed % 6]
+    x, y = draw(rng, kind, n), draw(rng, "gaussian", n)
+    w, intercept = [rng.choice([1, 0.3]) if seed % 3 else 1 for _ in x], seed % 5 > 0
+    fit = lsfit.fit_polynomial(x, y, degree, weights=w, fit_intercept=intercept)
+    checks, design = fit.diagnostics(x, y, weights=w), powers(x, degree)
+    full = Reference(design, y, w, intercept)
+    for i in rng.sample(range(n), 2):
+        rest = Reference(*[c[:i] + c[i + 1 :] for c in (design, y, w)], intercept)
+        t, weight = full.design[i], full.w[i]
+        h, h_without = (dot(t, [dot(row, t) for row in r.inverse]) for r in (full, rest))
+        miss = full.y[i] - dot(t, rest.estimates)
+        shifts = [f - dot(row, rest.estimates) for row, f in zip(full.design, full.fitted)]
+        assert checks.leverage[i] == nearest(weight * h)
+        assert is_nearest_root(
+            checks.studentized[i], miss**2 / (rest.sse / rest.df * (1 / weight + h_without))
+        )
+        assert (checks.studentized[i] > 0) == (miss > 0)
+        assert checks.cooks_distance[i] == nearest(
+            dot(full.w, shifts, shifts) / len(t) / (full.sse / full.df)
+        )
+
+
+def test_dropped_rows_are_nan():
+    x, y, w = [0, *X, 9, 9], [None, *Y, 5, None], [1] * 7 + [0, 1]
+    checks = lsfit.fit_line(x, y, weights=w, nan_policy="omit").diagnostics(x, y, weights=w)
+    clean = lsfit.fit_line(X, Y).diagnostics(X, Y)
+    for ours, values in zip(checks[:3], clean):
+        assert repr(ours) == repr([math.nan, *values, math.nan, math.nan])
+    assert checks.durbin_watson == clean.durbin_watson
+
+
+@pytest.mark.parametrize("copies", [1, 30])
+def test_a_point_of_leverage_1(copies):
+    x, y = [8, 8, 8, 8] * copies + [19], [6, 5, 7, 9] * copies + [12]
+    checks = lsfit.fit_line(x, y).diagnostics(x, y)
+    assert checks.leverage[-1] == 1 and checks.leverage[0] == 1 / (4 * copies)
+    assert math.isnan(checks.studentized[-1]) and math.isnan(checks.cooks_distance[-1])
+    perfect = lsfit.fit_line(x, x)
+    assert math.isnan(perfect.diagnostics(x, x).durbin_watson) and perfect.aic == -math.inf
+
+
+def test_other_data_than_those_fitted():
+    fit = lsfit.fit_line(X, Y, weights=X)
+    for x, y, w in [(X, Y, None), (X, Y[::-1], X), (X[1:], Y[1:], X[1:])]:
+        with pytest.raises(FitError, match="not the points that were fitted"):
+            fit.diagnostics(x, y, weights=w)
