@@ -1,6 +1,7 @@
 """A fit as text and pictures: its equation, summary, worked solution and plot.
 
-Here are the two kinds of result. The modules that make them are loaded on first use.
+This file has the two types that reports return. The modules that write the reports are loaded
+only on first use, which keeps `import lsfit` quick.
 """
 
 import os

@@ -8,13 +8,17 @@ from keyword import iskeyword
 
 from ..errors import FitError
 from ..statistics.analysis import Analysis
-from .coefficients import Readable, round_origin
-from .notation import decimal_text, isolated, superscript, visible
+from .coefficients import PrintedCoefficients, round_origin
+from .notation import PLAIN_ORIGIN, decimal_text, isolated, superscript, visible
 from .page import Text
 
 
 class Equation:
-    """A sum of coefficients times factors. `origins` are those that the factors take from x."""
+    """`left` = a sum of terms, each a coefficient times a factor such as x² or (x − 1990).
+
+    `origins` are the numbers subtracted from each predictor in those factors. If `is_of_x`,
+    the one predictor is x itself, so a plot's axis can count from the same origin.
+    """
 
     def __init__(
         self,
@@ -30,14 +34,15 @@ class Equation:
         self._terms = [(b < 0, magnitude(b, spec), factor) for b, factor in terms if b]
 
     def code(self) -> str:
-        """Such as y = -0.5 + 2*x**2, which Python and R both read."""
+        """The equation as code that Python and R both read, such as y = -0.5 + 2*x**2."""
         terms = [(minus, _product(b, "*", factor.plain)) for minus, b, factor in self._terms]
         return " ".join(self._joined(terms, "-")) + self._comment
 
     def typeset_parts(self) -> list[str]:
-        """Such as ["y = −0.5", "+ 2x²"]: a line may break between parts."""
+        """The equation for reading, in parts between which a line may break: y = −0.5, + 2x²."""
         terms = []
         for minus, b, (_, factor) in self._terms:
+            # No times sign is needed before x or a bracket, unless the number has an exponent.
             touches = "e" not in b and (factor.rstrip("⁰¹²³⁴⁵⁶⁷⁸⁹") == "x" or factor[:1] == "(")
             terms.append((minus, _product(b.replace("-", "−"), "" if touches else "·", factor)))
         return self._joined(terms, "−")
@@ -54,13 +59,14 @@ class Equation:
 def equation_of(fit: Analysis, spec: str = "", formulas: Sequence[str] = ()) -> Equation:
     """The equation, with as many digits as it needs, or with those of the format `spec`.
 
-    `formulas` stand for the predictors, if those are functions of x.
+    `formulas`, such as "log(x)", are written for the predictors if those are functions of x.
     """
     model, totals = fit.model, fit.solution.totals
+    # A line with a fixed intercept should show that intercept, so it takes no origin.
     degree = model.degree if model.degree > 1 or model.fixed_intercept is None else 0
     origins = [round_origin(totals, x, degree) for x in range(1, len(model.x_names) + 1)]
-    readable = Readable(fit.without_rounding.solution, model.size, origins)
-    coefficients = readable.exact if spec else readable.rounded()
+    printed = PrintedCoefficients(fit.without_rounding.solution, model.size, origins)
+    coefficients = printed.full if spec else printed.rounded()
 
     formulas = formulas or [*(model.basis or ())]
     names = [*map(_bracketed, formulas)] or [*map(quoted, model.x_names)]
@@ -70,33 +76,35 @@ def equation_of(fit: Analysis, spec: str = "", formulas: Sequence[str] = ()) -> 
         plain, typeset = bases[x - 1]
         factors.append(Text(plain + f"**{power}" * (power > 1), typeset + superscript(power)))
     left = next((name for name in ("y", "z", "f") if name not in model.x_names), "fit()")
-    is_too_fine = not spec and readable.is_beyond_floats(coefficients)
+    is_too_fine = not spec and printed.is_beyond_floats(coefficients)
     comment = "  # too fine for floats: evaluate it exactly, or call the fit" * is_too_fine
     return Equation([*zip(coefficients, factors)], origins, spec, left, comment, not formulas)
 
 
 def quoted(name: str) -> str:
-    """A name that is not one word, or is one of Python's own, is quoted as in R."""
+    """The name, in backticks as in R if it is not one word or is a Python keyword."""
     if name.isidentifier() and not iskeyword(name):
         return name
     return "`" + visible(name).replace("`", "\\`") + "`"
 
 
 def _bracketed(formula: str) -> str:
-    """A formula that can follow a times sign."""
+    """The formula, in brackets unless it is a single name or call, so that it can be a factor."""
     is_one_factor = re.fullmatch(r"[^\W\d][\w.]*(\([^()]*\))?", formula) and not iskeyword(formula)
     return formula if is_one_factor and formula == visible(formula) else f"({visible(formula)})"
 
 
 def less_origin(name: str, origin: Decimal) -> Text:
+    """The name with its origin subtracted, such as (x − 1990)."""
     if not origin:
         return Text(name, isolated(name))
-    distance = decimal_text(origin.copy_abs(), 25)
+    distance = decimal_text(origin.copy_abs(), PLAIN_ORIGIN)
     plain, typeset = ("-", "−") if origin > 0 else ("+", "+")
     return Text(f"({name} {plain} {distance})", f"({isolated(name)} {typeset} {distance})")
 
 
 def magnitude(coefficient: Decimal, spec: str) -> str:
+    """The coefficient without its sign, in the float format `spec` if one is given."""
     if not spec:
         return decimal_text(coefficient.copy_abs())
     try:

@@ -9,6 +9,14 @@ from unicodedata import bidirectional
 from .._exact.enclosure import Quantity
 from .._exact.ratio import Ratio, to_ratio
 
+PLAIN_ORIGIN = 25  # An origin is written without an exponent up to this many digits.
+WORKED_DIGITS = 10  # A long number in a worked solution is rounded to this many digits.
+_EXACT_DIGITS = 20  # A whole number of up to this many digits is written in full.
+_LONGEST_DECIMAL = 14  # So is a decimal of up to this many characters.
+_ENCLOSED_DIGITS = 25  # This is more than either, so that cutting to it changes nothing shown.
+_LARGEST_NUMERATOR, _LARGEST_DENOMINATOR = 99_999, 9_999  # Longer fractions are hard to read.
+_SMALLEST_PLAIN = -5  # A number below 1e-5 gets an exponent.
+
 _SUPERSCRIPTS, _SUBSCRIPTS, _DIGITS = "⁰¹²³⁴⁵⁶⁷⁸⁹", "₀₁₂₃₄₅₆₇₈₉", "0123456789"
 _FACTOR = f"[wxy][{_SUBSCRIPTS}]*[{_SUPERSCRIPTS}]*"
 _UNSAFE = re.compile(r"[\0-\x1f\x7f-\x9f\u2028-\u202e\u2066-\u2069\ud800-\udfff\ufffe\uffff]")
@@ -28,7 +36,7 @@ def subscript(index: int) -> str:
 
 
 def to_ascii(formula: str) -> str:
-    """One of our own formulas for any terminal: Σx²y becomes sum(x^2*y)."""
+    """Rewrite one of lsfit's formulas in ASCII, for any terminal: Σx²y becomes sum(x^2*y)."""
     formula = re.sub(f"Σ((?:{_FACTOR})+)", r"Σ(\1)", formula)
     formula = re.sub(
         f"(?<![A-Za-z])(?:{_FACTOR})+(?![A-Za-z])",
@@ -62,14 +70,15 @@ def context(digits: int) -> decimal.Context:
 
 
 def to_decimal(value: Quantity | Fraction, digits: int) -> Decimal:
-    """The value, correctly rounded."""
+    """The value, correctly rounded to this many significant digits."""
 
     def rounded(exact: Ratio | Fraction) -> Decimal:
-        # Dividing first spares converting two long integers.
+        # Dividing the integers first is far quicker than converting both to decimals. The quotient
+        # gets three digits to spare, as its length is estimated from bits: log₁₀2 is 0.30103.
         top, bottom = abs(exact.numerator), exact.denominator
         places = digits + 3 + (bottom.bit_length() - top.bit_length()) * 30103 // 100_000
         quotient, rest = divmod(top * 10 ** max(places, 0), bottom * 10 ** max(-places, 0))
-        longer = 10 * quotient + (rest > 0)  # the last digit tells a near tie from a tie
+        longer = 10 * quotient + (rest > 0)  # A last digit of 1 marks a remainder, to break ties.
         return context(digits).scaleb(-longer if exact.numerator < 0 else longer, -places - 1)
 
     return rounded(value) if isinstance(value, Fraction) else value.settle(rounded)
@@ -81,10 +90,13 @@ def four_digits(value: Quantity) -> Ratio:
 
 
 def printable(value: Quantity) -> Ratio:
-    """The value, or 25 digits of one that is only enclosed. One that underflows is 0."""
+    """The value as a Ratio. One that is known only between bounds is cut to enough digits.
+
+    If such a value is too small for a float it is taken as 0, since proving it 0 can be slow.
+    """
     if isinstance(value, Ratio):
         return value
-    return to_ratio(to_decimal(value, 25) if float(value) else 0.0)
+    return to_ratio(to_decimal(value, _ENCLOSED_DIGITS) if float(value) else 0.0)
 
 
 def _equals(value: Ratio, short: Decimal | Fraction) -> bool:
@@ -92,24 +104,28 @@ def _equals(value: Ratio, short: Decimal | Fraction) -> bool:
 
 
 def decimal_text(value: Decimal, plain_digits: int = 16) -> str:
-    """All its digits but trailing zeros, with an exponent only if it is very large or small."""
+    """The value without trailing zeros, with an exponent if it is tiny or past `plain_digits`."""
     if not value:
         return "0"
     value = context(len(value.as_tuple().digits)).normalize(value)
-    return format(value, "f" if -5 <= value.adjusted() < plain_digits else "e").replace("e+", "e")
+    return format(
+        value, "f" if _SMALLEST_PLAIN <= value.adjusted() < plain_digits else "e"
+    ).replace("e+", "e")
 
 
 def short_fraction(value: Ratio) -> str | None:
-    """Such as 19/15, if the value is not whole and that is easy to read."""
-    candidate = Fraction(to_decimal(value, 20)).limit_denominator(9999)
-    is_short = candidate.denominator > 1 and abs(candidate.numerator) < 100_000
+    """The value as a fraction such as 19/15, if it is not whole and that is short."""
+    candidate = Fraction(to_decimal(value, _EXACT_DIGITS)).limit_denominator(_LARGEST_DENOMINATOR)
+    is_short = candidate.denominator > 1 and abs(candidate.numerator) <= _LARGEST_NUMERATOR
     return str(candidate) if is_short and _equals(value, candidate) else None
 
 
 def number(value: Ratio) -> str:
     """A number for working by hand: exact if that is short, and otherwise to ten digits."""
-    digits = to_decimal(value, 20)
-    text = decimal_text(digits, 20)
-    if not _equals(value, digits) or ("." in text and len(text) > 14):
-        text = short_fraction(value) or decimal_text(to_decimal(value, 10), 10)
+    digits = to_decimal(value, _EXACT_DIGITS)
+    text = decimal_text(digits, _EXACT_DIGITS)
+    if not _equals(value, digits) or ("." in text and len(text) > _LONGEST_DECIMAL):
+        text = short_fraction(value) or decimal_text(
+            to_decimal(value, WORKED_DIGITS), WORKED_DIGITS
+        )
     return text.replace("-", "−")

@@ -9,18 +9,18 @@ from .notation import isolated, to_ascii, visible
 
 
 class Text(NamedTuple):
-    """Text in its two final forms. A plain str is a formula of ours, and is converted."""
+    """Text in its two final forms: `plain` for a terminal, and `typeset` for HTML or SVG."""
 
     plain: str
     typeset: str
 
 
 def verbatim(name: str) -> Text:
-    """A user's text, which is shown as it is."""
+    """A user's text, whose symbols must not be rewritten in ASCII as those of a formula are."""
     return Text(visible(name), isolated(visible(name)))
 
 
-Cell = str | Text
+Cell = str | Text  # A str is lsfit's own typeset text, and its plain form is made by `to_ascii`.
 
 
 def _forms(cell: Cell) -> Text:

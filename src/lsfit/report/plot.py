@@ -5,17 +5,29 @@ from fractions import Fraction
 from .._exact.column import Column
 from .._input.numbers import shown
 from . import Plot, svg
-from .axis import Axis, extent
+from .axis import Axis, LogAxis, extent
 from .equation import Equation
 from .notation import isolated, visible
-from .scene import Layer, Samples, Scene
+from .scene import Layer, Scene
 
-_WIDTH, _RIGHT = 680, 650
+# The layout, in pixels.
+_WIDTH = 680
+_MARGIN = 20  # The heading and the titles of the y axes start this far from the left edge.
+_RIGHT = 650  # Both panels end here.
 _MAIN_HEIGHT, _GAP, _RESIDUAL_HEIGHT = 290, 18, 110
-_LINE_HEIGHT, _MOST_LINES = 17, 6
-_MOST_MARKS = 6000  # in a panel
-_MOST_BARS = 1000
-_ROW = 4096  # a mark is one int: its half-pixel x times this, plus its half-pixel y
+_LINE_HEIGHT, _TITLE_HEIGHT, _TITLE_FONT = 17, 24, 15
+_Y_TITLE_WIDTH = 38  # The labels of the y axes need this much room besides their own width.
+_X_TITLE_DROP, _FOOT = 38, 52  # The title of the x axis, and the picture's end, lie this far below.
+_LABEL_GAP = 8  # Neighbouring labels on the x axis stay this far apart.
+
+_MOST_LINES = 6  # The equation may take this many lines.
+_Y_TICKS, _RESIDUAL_TICKS, _X_TICKS = 8, 5, range(10, 2, -1)  # For x, the most that fit are used.
+_MOST_MARKS, _MOST_BARS = 6000, 1000  # More in one panel would only make the file larger.
+_FEW_MARKS = 200  # Fewer points than this are drawn large.
+
+# Points are drawn in half pixels, as whole numbers keep the file short. These are their diameters.
+_LARGE_DOT, _SMALL_DOT, _RING, _HOLE = 13, 8, 15, 10
+_ROW = 4096  # A mark is stored as one int, x·_ROW + y, so this must exceed any y.
 
 
 def plot(scene: Scene, equation: Equation, x_label: object, y_label: object, title: object) -> Plot:
@@ -26,23 +38,26 @@ def plot(scene: Scene, equation: Equation, x_label: object, y_label: object, tit
 
     middle = top + _MAIN_HEIGHT
     bottom = middle + _GAP + _RESIDUAL_HEIGHT
-    y_axis = Axis(*_with_room_for(scene.curve, *scene.points.extent()), middle, top, 8)
+    x_kind, y_kind = (LogAxis if letter in scene.log else Axis for letter in "xy")
+    y_axis = y_kind(*_y_range(scene), middle, top, _Y_TICKS)
     largest = max(map(abs, scene.residuals.extent()))
-    residual_axis = Axis(-largest, largest, bottom, middle + _GAP, 5)
+    residual_axis = Axis(-largest, largest, bottom, middle + _GAP, _RESIDUAL_TICKS)
     labels = [label for axis in (y_axis, residual_axis) for _, label in axis.ticks()]
-    left = 38 + int(max(map(svg.text_width, labels)))
-    x_axis = _x_axis(*extent(scene.across), left, equation.x_origin)
+    left = _Y_TITLE_WIDTH + int(max(map(svg.text_width, labels)))
+    x_axis = _x_axis(x_kind, *extent(scene.x), left, equation.x_origin)
 
-    xs = _half_pixels(x_axis, scene.across)
-    zero = [(end, [Fraction(0)]) for end in (x_axis.low, x_axis.high)]
-    for axis, label, layer, curve in [
-        (y_axis, y_title, scene.points, scene.curve),
-        (residual_axis, "residual", scene.residuals, zero),
+    xs = _half_pixels(x_axis, scene.x)
+    zero = [[(x, residual_axis.pixel(Fraction(0))) for x in (x_axis.start, x_axis.end)]]
+    curves = zip(*[[(x_axis.pixel(x), y_axis.pixel(h)) for h in hs] for x, hs in scene.curve])
+    for axis, label, layer, lines in [
+        (y_axis, y_title, scene.points, [*map(list, curves)]),
+        (residual_axis, scene.residual_label, scene.residuals, zero),
     ]:
-        elements += _panel(x_axis, axis, label, curve, _drawn(xs, layer, scene.hollow, axis))
-    elements += [svg.text(pixel, bottom + 17, label) for pixel, label in x_axis.ticks()]
-    elements.append(svg.text((x_axis.start + _RIGHT) / 2, bottom + 38, _titled(x_axis, x_title)))
-    return svg.picture(_WIDTH, bottom + 52, name or equation.code(), elements)
+        elements += _panel(x_axis, axis, label, lines, _drawn(xs, layer, scene.hollow, axis))
+    elements += [svg.text(pixel, bottom + _LINE_HEIGHT, label) for pixel, label in x_axis.ticks()]
+    centre = (x_axis.start + _RIGHT) / 2
+    elements.append(svg.text(centre, bottom + _X_TITLE_DROP, _titled(x_axis, x_title)))
+    return svg.picture(_WIDTH, bottom + _FOOT, name or equation.code(), elements)
 
 
 def _text(given: object, name: str, default: str) -> str:
@@ -53,42 +68,54 @@ def _text(given: object, name: str, default: str) -> str:
 
 def _heading(title: str, lines: list[str]) -> tuple[list[str], int]:
     """The text above the panels, and the pixel where they begin."""
-    elements, y = [], 24
+    elements, y = [], _TITLE_HEIGHT
     if title:
-        short = isolated(svg.shortened(title, (_WIDTH - 40) * 0.78))
-        elements.append(
-            svg.text(20, 27, short, "start", style=' font-size="15" font-weight="bold"')
+        room = (_WIDTH - 2 * _MARGIN) * 0.78  # A title is larger and bolder, so less of it fits.
+        short, style = (
+            isolated(svg.shortened(title, room)),
+            f' font-size="{_TITLE_FONT}" font-weight="bold"',
         )
-        y += 24
-    elements += [svg.text(20, y + _LINE_HEIGHT * k, line, "start") for k, line in enumerate(lines)]
+        elements.append(svg.text(_MARGIN, svg.FONT_SIZE + _TITLE_FONT, short, "start", style=style))
+        y += _TITLE_HEIGHT
+    for k, line in enumerate(lines):
+        elements.append(svg.text(_MARGIN, y + _LINE_HEIGHT * k, line, "start"))
     return elements, y + _LINE_HEIGHT * len(lines)
 
 
-def _with_room_for(curve: Samples, low: Fraction, high: Fraction) -> tuple[Fraction, Fraction]:
-    """Widen the range of y for the curve and band, but not so far as to squash the points."""
-    heights = [height for _, heights in curve for height in heights]
+def _y_range(scene: Scene) -> tuple[Fraction, Fraction]:
+    """The range of the points, widened for the curve and its band, but not so far as to squash them.
+
+    A linear axis may grow by half its length each way, and a logarithmic one by a factor of two.
+    """
+    low, high = scene.points.extent()
+    heights = [height for _, heights in scene.curve for height in heights]
     lowest, highest = min(low, *heights), max(high, *heights)
+    if "y" in scene.log:  # An error bar may reach below zero, but a point cannot.
+        return max(lowest, extent(scene.points.values)[0] / 2), min(highest, high * 2)
     room = (high - low) / 2 or highest - lowest
     return max(lowest, low - room), min(highest, high + room)
 
 
-def _x_axis(low: Fraction, high: Fraction, left: int, origin: Fraction) -> Axis:
+def _x_axis(kind: type[Axis], low: Fraction, high: Fraction, left: int, origin: Fraction) -> Axis:
     """The axis with the most ticks whose labels stay apart."""
-    for ticks in range(10, 2, -1):
-        axis = Axis(low, high, left, _RIGHT, ticks, origin)
-        if (max(svg.text_width(label) for _, label in axis.ticks()) + 8) * ticks < _RIGHT - left:
+    for ticks in _X_TICKS:
+        axis = kind(low, high, left, _RIGHT, ticks, origin)
+        widest = max(svg.text_width(label) for _, label in axis.ticks())
+        if (widest + _LABEL_GAP) * ticks < _RIGHT - left:
             break
     return axis
 
 
 def _titled(axis: Axis, title: str) -> str:
+    """The axis's title and its origin, cut to the axis's length."""
     length = abs(axis.end - axis.start)
-    note = svg.shortened(axis.origin_note(), length - 30)
+    note = svg.shortened(axis.origin_note(), length - 30)  # This leaves the title a few letters.
     return isolated(svg.shortened(title, length - svg.text_width(note))) + note
 
 
 def _wrapped(parts: list[str]) -> list[str]:
-    width = _WIDTH - 40
+    """The parts joined into lines that fit the picture."""
+    width = _WIDTH - 2 * _MARGIN
     lines = [parts[0]]
     for part in parts[1:]:
         if svg.text_width(f"{lines[-1]} {part}") <= width or len(lines) == _MOST_LINES:
@@ -98,18 +125,23 @@ def _wrapped(parts: list[str]) -> list[str]:
     return [svg.shortened(line, width) for line in lines]
 
 
-def _panel(x_axis: Axis, y_axis: Axis, title: str, curve: Samples, marks: list[str]) -> list[str]:
+def _panel(
+    x_axis: Axis, y_axis: Axis, title: str, lines: list[list[tuple[float, float]]], marks: list[str]
+) -> list[str]:
+    """A frame with its grid and labels. `lines` are the curve and, if it has one, its band's edges."""
     left, right, top, bottom = x_axis.start, x_axis.end, y_axis.end, y_axis.start
     elements = [svg.line([(x, top), (x, bottom)], svg.GRID) for x, _ in x_axis.ticks()]
     for y, label in y_axis.ticks():
         elements.append(svg.line([(left, y), (right, y)], svg.GRID))
+        # The label stands 6 pixels clear of the frame, and 4 lower so as to centre on its line.
         elements.append(svg.text(left - 6, y + 4, label, "end"))
-    elements.append(svg.text(20, (top + bottom) / 2, _titled(y_axis, title), upright=False))
+    elements.append(svg.text(_MARGIN, (top + bottom) / 2, _titled(y_axis, title), upright=False))
 
     width, height = right - left, bottom - top
     box = f'x="{left}" y="{top}" width="{width}" height="{height}"'
-    elements.append(f'<svg {box} viewBox="{left} {top} {width} {height}">')  # this clips
-    centre, *band = zip(*[[(x_axis.pixel(x), y_axis.pixel(h)) for h in hs] for x, hs in curve])
+    # A nested picture clips whatever runs out of the frame.
+    elements.append(f'<svg {box} viewBox="{left} {top} {width} {height}">')
+    centre, *band = lines
     if band:
         outline = [*band[0], *reversed(band[1])]
         elements.append(svg.path(outline, f'fill="{svg.CURVE}" fill-opacity=".18"'))
@@ -123,12 +155,13 @@ def _half_pixels(axis: Axis, columns: list[Column]) -> list[int]:
 
 
 def _drawn(xs: list[int], layer: Layer, hollow: set[int], axis: Axis) -> list[str]:
-    """The error bars, the points, and the hollow points. They count in half pixels."""
+    """The SVG of the error bars, the points and the hollow points. `xs` is in half pixels."""
     ys = _half_pixels(axis, layer.values)
     elements = []
     if layer.bars:
         ends = [_half_pixels(axis, column) for column in layer.bars]
         bars = sorted({bar for bar in zip(xs, *ends) if bar[1] != bar[2]})
+        # Each bar is an upright line with a cap, 10 half pixels wide, at either end.
         steps = [
             f"M{x - 5} {a}h10m-5 0V{b}m-5 0h10" for x, a, b in bars[:: len(bars) // _MOST_BARS + 1]
         ]
@@ -138,18 +171,24 @@ def _drawn(xs: list[int], layer: Layer, hollow: set[int], axis: Axis) -> list[st
     elements.append(_strokes(dots, svg.POINT, size, 'stroke-opacity=".8"'))
     if hollow:
         dots, _ = _dots({places[k] for k in hollow})
-        elements += [_strokes(dots, svg.INK, 15, 'class="dropped"'), _strokes(dots, "#fff", 10, "")]
+        elements += [
+            _strokes(dots, svg.INK, _RING, 'class="dropped"'),
+            _strokes(dots, "#fff", _HOLE, ""),
+        ]
     return elements
 
 
 def _dots(places: set[int]) -> tuple[str, int]:
-    """The points, thinned to one per cell of a grid; and their size. A lone one always shows."""
-    marks, cell = list(places), 2
+    """The path of the dots, and their diameter.
+
+    If there are too many, one dot stands for all in a cell of a grid, so a lone point still shows.
+    """
+    marks, cell = list(places), 2  # A cell grows by a whole pixel, or 2 halves, at a time.
     while len(marks) > _MOST_MARKS:
         cell += 2
         marks = list({(p // _ROW // cell, p % _ROW // cell): p for p in places}.values())
     dots = "".join(f"M{mark // _ROW} {mark % _ROW}h0" for mark in sorted(marks))
-    return dots, 13 if len(marks) < 200 else max(8, cell + 2)
+    return dots, _LARGE_DOT if len(marks) < _FEW_MARKS else max(_SMALL_DOT, cell + 2)
 
 
 def _strokes(path: str, colour: str, width: int, style: str) -> str:

@@ -43,7 +43,7 @@ class Scene:
         sigma: Any,
         fit_sigma: Ratio | None,
     ) -> None:
-        self._fit = fit
+        self._fit, self.log, self.residual_label = fit, "", "residual"
         one_sigma = fit_sigma if sigma is None and weights is None else read_sigma(sigma, weights)
         sources = [*xs, Source(y, "y")]
         if weights is not None:
@@ -54,7 +54,7 @@ class Scene:
         own = _floats(given.pop(), sources.pop().name) if len(sources) > len(xs) + 1 else []
         *columns, ys = given
 
-        rows, self.across, heights, residuals = _placed(fit, analysis, columns, ys)
+        rows, self.x, heights, residuals = _placed(fit, analysis, columns, ys)
         self._shown, self._missing = len(rows), len(ys) - len(rows)
         self.hollow = {k for k, row in enumerate(rows) if own and not own[row] > 0}
         sigmas = [] if sigma is None else own
@@ -64,7 +64,7 @@ class Scene:
             Layer(v, _bars(v, rows, sigmas)) for v in (heights, residuals)
         )
 
-        low, high = extent(self.across)
+        low, high = extent(self.x)
         self.y_label = _label(sources[-1], "observed" if len(columns) > 1 else "y")
         if len(columns) > 1:
             self.curve: Samples = [(low, [low]), (high, [high])]

@@ -10,8 +10,8 @@ from ..statistics.rounding import Rounding
 from .notation import number, subscript, superscript
 from .page import Page
 
-_FIRST_ROWS, _LAST_ROWS = 12, 3
-_MOST_COLUMNS = 20
+_FIRST_ROWS, _LAST_ROWS = 12, 3  # A long table shows only these, with the count of the rest.
+_MOST_COLUMNS = 20  # A wider table would not fit on a screen.
 
 
 class Symbols:
@@ -34,6 +34,10 @@ class Symbols:
 def write_sums(
     page: Page, rounding: Rounding, symbols: Symbols, blocks: list[Block] | None, y_origin: Ratio
 ) -> None:
+    """Write the table of the points in `blocks`, or without them only the totals.
+
+    `y_origin` is a fixed intercept, which is subtracted from each y.
+    """
     pairs = _needed_pairs(rounding)
     if blocks is None:
         page.lines(*[f"{symbols.total(*pair)} = {number(rounding.total(*pair))}" for pair in pairs])
@@ -53,9 +57,10 @@ def write_sums(
 
     points = [(block, row) for block in blocks for row in range(len(block.rows))]
     hidden = len(points) - _FIRST_ROWS - _LAST_ROWS
-    shown = points if hidden < 2 else points[:_FIRST_ROWS] + points[-_LAST_ROWS:]
+    is_elided = hidden > 1  # Hiding a single row would save no space.
+    shown = points if not is_elided else points[:_FIRST_ROWS] + points[-_LAST_ROWS:]
     rows = [cells(*point) for point in shown]
-    if hidden >= 2:
+    if is_elided:
         rows.insert(_FIRST_ROWS, [f"({hidden:,} more)", *"⋮" * len(header[1:])])
     totals = ["total", *[""] * len(bare), *[number(rounding.total(*pair)) for pair in pairs]]
     page.table([header, *rows, totals])
@@ -71,6 +76,6 @@ def _needed_pairs(rounding: Rounding) -> list[tuple[int, int]]:
     by_monomial = {terms.monomial(*pair): pair for pair in pairs}
     sums = [pair for monomial, pair in by_monomial.items() if len(monomial) < 2]
     products = [pair for monomial, pair in by_monomial.items() if len(monomial) >= 2]
-    if len(by_monomial) > _MOST_COLUMNS:  # the rest are in the matrix below
+    if len(by_monomial) > _MOST_COLUMNS:  # The other products can be read in the matrix.
         products = [pair for pair in products if pair == (y, y)]
     return [*sums, *products][:_MOST_COLUMNS]

@@ -11,6 +11,7 @@ from unicodedata import east_asian_width
 from . import Plot
 
 FONT_SIZE = 12
+_REPR_WIDTH = 600  # The title in a plot's repr() is cut to this many pixels, or about one line.
 INK, GRID, FRAME, POINT, CURVE = "#24292f", "#e8ebef", "#8c959f", "#0b62a8", "#d1490f"
 
 
@@ -25,7 +26,7 @@ def picture(width: int, height: int, title: str, elements: list[str]) -> Plot:
         "</svg>\n",
     ]
     svg = "\n".join(lines).encode("ascii", "xmlcharrefreplace").decode()
-    return Plot(svg, shortened(title, 600))
+    return Plot(svg, shortened(title, _REPR_WIDTH))
 
 
 def text(
@@ -44,17 +45,22 @@ def line(points: Iterable[tuple[float, float]], colour: str, width: float = 1) -
 
 
 def text_width(content: str) -> float:
-    """A generous estimate, since the reader's font is unknown."""
-    return FONT_SIZE * sum(
-        1.0 if c in "MWmw@%…" or east_asian_width(c) in "WF" else 0.8 if c.isupper() else 0.64
-        for c in content
-    )
+    """The width in pixels. It is a generous estimate, since the reader's font is unknown."""
+    return FONT_SIZE * sum(map(_character_width, content))
+
+
+def _character_width(character: str) -> float:
+    """As a share of the font size: 1 for the widest letters, and less for capitals and the rest."""
+    if character in "MWmw@%…" or east_asian_width(character) in "WF":
+        return 1.0
+    return 0.8 if character.isupper() else 0.64
 
 
 def shortened(content: str, width: float) -> str:
+    """The text, cut and ended with … if it is wider than this many pixels."""
     if text_width(content) <= width:
         return content
-    content = content[: int(width)]
+    content = content[: int(width)]  # No character is under a pixel wide, so this cut is safe.
     while content and text_width(content + "…") > width:
         content = content[:-1]
     return content + "…"

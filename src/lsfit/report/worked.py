@@ -13,6 +13,7 @@ from .as_typed import as_typed
 from .equation import equation_of
 from .figures import Figures
 from .notation import (
+    WORKED_DIGITS,
     decimal_text,
     isolated,
     number,
@@ -26,17 +27,19 @@ from .notation import (
 from .page import Page, Text
 from .sums_table import Symbols, write_sums
 
-_MOST_SYMBOLIC = 5  # unknowns, for showing the matrix in symbols too
-_MOST_STEPS = 12  # unknowns, for showing all of the matrix and every step
+_MOST_SYMBOLIC = 5  # Up to this many unknowns, the matrix is shown in symbols as well as numbers.
+_MOST_STEPS = 12  # Up to this many unknowns, the whole matrix and every step are shown.
 
 
 def is_given(x: object, y: object, weights: object, sigma: object) -> bool:
+    """Whether `explain` was passed the points. It takes both x and y, or nothing."""
     if (x is None) != (y is None) or (x is None and not (weights is None and sigma is None)):
         raise TypeError("explain needs both x and y, or no data at all")
     return x is not None
 
 
 def write_work(page: Page, fit: Analysis, blocks: list[Block] | None) -> None:
+    """Write the five steps, from the points in `blocks` if there are any, or from the totals."""
     model, typed = fit.model, fit
     has_weights = bool(blocks and blocks[0].weights)
     lacks_weights = blocks is not None and model.totals.is_weighted and not has_weights
@@ -96,6 +99,8 @@ def write_work(page: Page, fit: Analysis, blocks: list[Block] | None) -> None:
 
 
 class _Work:
+    """Writes the steps that follow the sums, each with its formula and the numbers put in."""
+
     def __init__(self, page: Page, figures: Figures, symbols: Symbols) -> None:
         self.page, self.figures, self.symbols = page, figures, symbols
         self.solution, self.rounding = figures.shown.solution, figures.rounding
@@ -129,13 +134,13 @@ class _Work:
     def closed_form(self) -> None:
         total, y = self.solution.totals.total, self.y
         pairs = {"n": (0, 0), "x": (0, X), "y": (0, y), "xx": (X, X), "xy": (X, y)}
-        below = total(0, 0) * total(X, X) - total(0, X) * total(0, X)
-        for k, above in [(1, "{n}·{xy} − {x}·{y}"), (0, "{y}·{xx} − {x}·{xy}")]:
+        denominator = total(0, 0) * total(X, X) - total(0, X) * total(0, X)
+        for k, numerator in [(1, "{n}·{xy} − {x}·{y}"), (0, "{y}·{xx} − {x}·{xy}")]:
             value = self.solution.coefficient(k).exactly()
             self._formula(
                 self.unknowns[k],
-                *self._both_ways("(" + above + ") / ({n}·{xx} − {x}·{x})", **pairs),
-                f"{_operand(value * below)} / {_operand(below)}",
+                *self._both_ways("(" + numerator + ") / ({n}·{xx} − {x}·{x})", **pairs),
+                f"{_operand(value * denominator)} / {_operand(denominator)}",
                 _result(value),
             )
 
@@ -162,9 +167,11 @@ class _Work:
             lines = ["Substitute back, from the last row up."]
             for k, row in reversed([*enumerate(rows)]):
                 known = [f"{_operand(row[j])}·{_operand(values[j])}" for j in range(k + 1, size)]
-                above = f"({' − '.join([number(row[-1]), *known])})" if known else _operand(row[-1])
+                numerator = (
+                    f"({' − '.join([number(row[-1]), *known])})" if known else _operand(row[-1])
+                )
                 lines.append(
-                    f"{self.unknowns[k]} = {above} / {_operand(row[k])} = {_result(values[k])}"
+                    f"{self.unknowns[k]} = {numerator} / {_operand(row[k])} = {_result(values[k])}"
                 )
         self.page.lines(*lines)
 
@@ -218,7 +225,7 @@ class _Work:
 
 
 def _operand(value: Ratio) -> str:
-    """A number that can stand beside an operator."""
+    """A number, in brackets if it is negative or a fraction, to stand beside an operator."""
     text = number(value)
     return f"({text})" if "/" in text or text.startswith("−") else text
 
@@ -228,4 +235,4 @@ def _result(value: Ratio) -> str:
     fraction = short_fraction(value)
     if not fraction:
         return number(value)
-    return f"{fraction} = {decimal_text(to_decimal(value, 10))}".replace("-", "−")
+    return f"{fraction} = {decimal_text(to_decimal(value, WORKED_DIGITS))}".replace("-", "−")

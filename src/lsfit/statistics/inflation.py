@@ -40,6 +40,8 @@ def terms_of_a_constant(solution: Solution) -> Sequence[int]:
     totals, fitted = solution.totals, solution.fitted
     if 0 in fitted:
         return [0]
+    if not totals.terms.predictors:  # Powers of x can come close to a constant, but are not one.
+        return []
     weight = totals.total(0, 0)
     sums, scale = common_denominator([totals.total(0, k) for k in range(fitted[-1] + 1)])
     if weight - solution.leverage(sums, scale) > weight * _UNEXPLAINED:  # This is that fit's SSE.

@@ -26,6 +26,6 @@ NO_INTERVAL, UNBOUNDED = Interval(nan, nan), Interval(-inf, inf)
 
 
 def interval(centre: Quantity, variance: Quantity, t: Ratio) -> Interval:
-    """centre ± t·√variance."""
+    """The interval centre ± t·√variance."""
     half_width = t * variance.settle(Ratio.root)
     return Interval(float(centre - half_width), float(centre + half_width))
