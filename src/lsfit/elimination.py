@@ -16,7 +16,7 @@ from operator import mul
 
 from ._exact.limits import check_work, elimination_work
 from ._exact.ratio import Matrix
-from ._input.tables import read_system
+from ._input.system import read_system
 from ._input.types import Numbers, Rows
 from .errors import SingularError
 

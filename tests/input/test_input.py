@@ -103,17 +103,10 @@ def test_a_frame_keeps_its_big_ints_and_its_labels(frame):
         fit.exact_coefficients
         == Reference(list(zip([1] * 5, *columns.values())), Y[:5]).coefficients
     )
-    for wrong in (frame(columns)[["load", "t"]], frame({"t": [1], "heat": [2]})):
-        with pytest.raises(FitError, match="select those columns, in that order"):
-            fit.predict(wrong)
-    with pytest.raises(FitError, match="in that order"):
-        fit(pd.Series({"load": 1, "t": 2}))
+    assert fit.predict(frame(columns)[["load", "t"]]) == fit.predict(zip(*columns.values()))
     for rows in (list, iter, collections.deque, lambda v: dict(enumerate(v)).values()):
-        with pytest.raises(FitError, match="in that order"):
-            fit.predict(rows([pd.Series({"load": 1, "t": 2})]))
-    assert fit(pd.Series({"t": 2, "load": 1})) == fit(pd.Series([2, 1])) == fit([2, 1])
-    with pytest.raises(FitError, match="would mislabel"):
-        lsfit.fit_multiple(frame(columns), Y[:5], names=["load", "t"])
+        assert fit.predict(rows([pd.Series({"load": 1, "t": 2})])) == [fit([2, 1])]
+    assert fit(pd.Series([2, 1])) == fit([2, 1])
 
 
 @pytest.mark.parametrize(

@@ -55,8 +55,7 @@ def test_version_1_fits_open():
     assert (polynomial.degree, polynomial.coefficients) == (2, (-0.5, 0, 1))
     assert str(multiple) == "y = 1 + 2*area + 3*rooms"
     assert multiple.predict({"a": [1], "b": [2]}) == [9]
-    with pytest.raises(FitError, match="in that order"):
-        multiple.predict({"b": [1], "a": [2]})
+    assert multiple.predict({"b": [2], "a": [1]}) == [9]
 
 
 def test_version_2_opens():

@@ -18,7 +18,6 @@ from itertools import combinations_with_replacement, repeat
 from operator import itemgetter
 from typing import TypeAlias
 
-from ..errors import FitError
 from .limits import MAX_DIGITS, digits_to_bits, max_x_digits, too_large
 from .ratio import Pair, Ratio, common_denominator
 
@@ -61,7 +60,7 @@ class Terms:
     def x_names(self) -> Names:
         if self.predictors is None:
             return ("x",)
-        return self.labels or tuple(f"x{k + 1}" for k in range(self.predictors))
+        return self.labels or default_names(self.predictors)
 
     def max_digits(self, variable: int) -> int:
         return max_x_digits(self.degree) if 0 < variable <= self.x_count else MAX_DIGITS
@@ -97,12 +96,12 @@ class Terms:
             t.insert(power, t[power - 1] * t[X])
         return [total + w * t[i] * t[j] for total, (i, j) in zip(start or repeat(0), self.pairs)]
 
-    def labelled(self, labels: Names | None, what: str = "the data") -> Terms:
-        """These terms, after data with these labels."""
+    def labelled(self, labels: Names | None) -> Terms:
+        """These terms, with these names for the predictors. None leaves the names as they are."""
         if labels is None or labels == self.labels:
             return self
-        terms = Terms.__new__(Terms)  # which shares the tables
-        vars(terms).update(vars(self), labels=agreed_labels(self.labels, labels, what))
+        terms = Terms.__new__(Terms)  # The copy shares the tables, which are slow to build.
+        vars(terms).update(vars(self), labels=labels)
         return terms
 
     def __str__(self) -> str:
@@ -115,20 +114,6 @@ terms_of = lru_cache(maxsize=16)(Terms)
 LINE = terms_of(1, None)
 
 
-def agreed_labels(known: Names | None, found: Names, what: str) -> Names:
-    """The labels of two lots of data, which must have the same columns in the same order."""
-    if known is None:
-        return found
-    agreed = []
-    for k, (old, new) in enumerate(zip(known, found)):
-        made_up = (f"{k}", f"_{k}", f"f{k}", f"col{k}", f"column_{k}")  # for a nameless column
-        if old == new or (new in made_up and new not in known):
-            agreed.append(old)
-        elif old in made_up and old not in found:
-            agreed.append(new)
-        else:
-            raise FitError(
-                f"{what} has the labels {list(found)}, but the predictors are {list(known)}: "
-                "select those columns, in that order"
-            )
-    return tuple(agreed)
+def default_names(count: int, start: int = 1) -> Names:
+    """x1, x2, ...: the names of predictors that were given none."""
+    return tuple(f"x{k}" for k in range(start, start + count))

@@ -12,6 +12,7 @@ from math import lcm
 from operator import add, floordiv, mul, sub
 
 from ..errors import FitError, impossible
+from .labels import find_predictors, positions_by_name
 from .limits import denominator_too_large, digits_to_bits
 from .ratio import Pair, Ratio
 from .terms import Names, Terms, X
@@ -98,6 +99,8 @@ class Totals:
         """Whether the two have equal totals, leaving Σy² aside if either lacks it."""
         if str(self.terms) != str(other.terms) or self.n != other.n:
             return False
+        if other.terms.labels != self.terms.labels:
+            other = other._in_order_of(self.terms.x_names)
         known = self.ratios() if self.has_yy and other.has_yy else self.ratios()[:-1]
         return all(a * d == b * c for (a, b), (c, d) in zip(known, other.ratios()))
 
@@ -132,7 +135,8 @@ class Totals:
                     f"cannot combine Sums({terms}) with Sums({other.terms}): "
                     "create both with the same degree or number of predictors"
                 )
-            terms = terms.labelled(other.terms.labels, "the other Sums")
+            if other.terms.labels != terms.labels:
+                terms, other = self._matched_with(other)
         scales = self._common_scales(other.scales)
         values = map(add if sign > 0 else sub, self.values_at(scales), other.values_at(scales))
         n, n_weighted = self.n + sign * other.n, self.n_weighted + sign * other.n_weighted
@@ -154,10 +158,36 @@ class Totals:
         values = terms.products(integers, self.values)
         return Totals(terms, self.n + sign, scales, values, n_weighted, self.has_yy)
 
+    # Matching the predictors of two totals by name
+
     def labelled(self, labels: Names | None) -> Totals:
         """The same totals, with these names for the predictors."""
         terms = self.terms.labelled(labels)
         return Totals(terms, self.n, self.scales, self.values, self.n_weighted, self.has_yy)
+
+    def _matched_with(self, other: Totals) -> tuple[Terms, Totals]:
+        """The terms of the two totals merged, and the other with its predictors in that order."""
+        terms, found = self.terms, other.terms.labels
+        if found is None:
+            return terms, other._in_order_of(terms.x_names)
+        if terms.labels is None and not self.n:
+            return other.terms, other
+        order, labels = find_predictors(found, terms.x_count, terms.labels, None, "the other Sums")
+        return terms.labelled(labels), other._reordered(order)
+
+    def _in_order_of(self, names: Names) -> Totals:
+        """These totals with their predictors in the order of `names`, if they have those names."""
+        own = self.terms.x_names
+        return self._reordered(positions_by_name(names, own, "Sums") or range(len(own)))
+
+    def _reordered(self, order: Sequence[int]) -> Totals:
+        """The totals in which predictor k is predictor order[k] of these. Names are not moved."""
+        if list(order) == sorted(order):
+            return self
+        terms = self.terms
+        old = [0, *[X + k for k in order], terms.y]  # the old position of each term and variable
+        values = [self.values[terms.table[old[i]][old[j]]] for i, j in terms.pairs]
+        return self.holding([self.scales[k] for k in old], values)
 
     # Changing the scales
 

@@ -4,7 +4,7 @@ import re
 import sys
 from typing import Any
 
-from .numbers import loaded, masked_rows
+from .libraries import loaded, masked_rows
 
 _NUMERIC = r"(u?int(8|16|32|64)|float(16|32|64)?|double|bool(ean)?)(\[pyarrow\])?"
 

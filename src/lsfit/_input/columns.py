@@ -6,7 +6,8 @@ from typing import Any
 
 from .._exact.column import BLOCK
 from ..errors import FitError
-from .numbers import masked_rows, refuse_units, shown
+from .libraries import index_of, masked_rows, refuse_lazy, refuse_units, with_known_index
+from .numbers import shown
 
 
 class Source:
@@ -26,6 +27,7 @@ class Source:
         self.data = values
         self.label: object = None
         if type(values) is not list:
+            values = with_known_index(values)
             self.label = getattr(values, "name", None)
             self.index = index_of(values)
             self.data = _checked(values, name)
@@ -57,15 +59,6 @@ def short_list(values: Any, name: str, most: int) -> list[Any]:
     return items
 
 
-def index_of(values: Any, axis: int = 0) -> Any:
-    """The labels along one axis of a pandas or xarray object; otherwise None."""
-    if hasattr(type(values), "iloc") and hasattr(type(values), "axes"):
-        return values.axes[axis]
-    if hasattr(type(values), "indexes") and values.ndim > axis:
-        return values.indexes.get(values.dims[axis])
-    return None
-
-
 def ordered(values: Any, name: str) -> Iterator[Any]:
     unordered = isinstance(values, (Set, Mapping)) and not isinstance(values, KeysView)
     try:
@@ -84,6 +77,7 @@ def _checked(values: Any, name: str) -> Any:
     """The column as something to slice by position, or else as an iterator."""
     if type(values) in (list, tuple, range):
         return values
+    refuse_lazy(values, name)
     shape = getattr(values, "shape", (None,))
     if len(shape) > 1:
         raise FitError(

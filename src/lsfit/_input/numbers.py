@@ -2,7 +2,6 @@
 
 import decimal
 import re
-import sys
 from decimal import Decimal
 from math import inf
 from numbers import Rational
@@ -12,9 +11,9 @@ from typing import Any
 from .._exact.limits import MAX_BITS, MAX_DIGITS, too_large
 from .._exact.ratio import Pair
 from ..errors import FitError
+from .libraries import DATE_CURE, loaded, masked_rows, refuse_lazy, refuse_units
 
 _MISSING_TEXT = {"", "na", "n/a", "#n/a", "null", "nan"}
-_TIME_CURE = "convert it to a number, as with (t - start) / datetime.timedelta(seconds=1)"
 
 # This context raises rather than rounds, so "1e999999999" fails before it is expanded.
 # It also keeps the caller's own decimal context out of the result.
@@ -77,6 +76,7 @@ def _read_other(value: Any, place: str) -> Pair | None:
     if is_array and value.ndim == 0 and hasattr(value, "item"):
         return None if masked_rows(value) else _read_other(value.item(), place)
 
+    refuse_lazy(value, place)
     cure = "pass an int, float, Fraction, Decimal or decimal text"
     if isinstance(value, (complex, loaded("numpy", "complexfloating"))):
         cure = "fit the real and imaginary parts separately"
@@ -91,42 +91,12 @@ def _parsed(text: str, place: str) -> Decimal:
     except decimal.InvalidOperation:
         pass
     if re.match(r"\s*\d+(:\d\d|[-/.]\w+[-/.]\d)", text[:40]):
-        cure = f"parse a date or time, and {_TIME_CURE}"
+        cure = f"parse a date or time, and convert each value t to a number, as with {DATE_CURE}"
     elif re.match(r"\s*[^\W\d]{2}", text[:40]):
         cure = "give each category but one a 0/1 column of its own, or skip a header"
     else:
         cure = "write it like '-1234.5' or '1.2e3', without commas or units, or blank if missing"
     raise FitError(f"{place} is {shown(text)}, not a decimal number: {cure}")
-
-
-def refuse_units(value: Any, place: str) -> None:
-    """Times and quantities have no one unit or origin, so the user must choose them."""
-    times = [loaded("datetime", name) for name in ("date", "time", "timedelta")]
-    is_time = isinstance(value, (*times, loaded("pandas", "Period")))
-    if is_time or getattr(getattr(value, "dtype", 0), "kind", 0) in ("m", "M"):
-        raise TypeError(f"{place} is a date or time ({shown(value)}): {_TIME_CURE}")
-    if hasattr(type(value), "to_value") or hasattr(type(value), "magnitude"):
-        raise TypeError(
-            f"{place} has units: pass the magnitudes, as from .to_value(unit) or .m_as(unit)"
-        )
-
-
-def masked_rows(array: Any) -> list[int]:
-    """The positions that an array's mask hides, whichever library it is from."""
-    mask = getattr(array, "mask", None)  # in pandas, a method
-    if not isinstance(mask, (loaded("numpy", "ndarray"), loaded("numpy", "bool_"))):
-        return []
-    rows: list[int] = mask.ravel().nonzero()[0].tolist()
-    return rows
-
-
-class _Absent:
-    """Stands for a type of a module that is not loaded. It has no instances."""
-
-
-def loaded(module: str, name: str) -> Any:
-    """module.name, without importing it: users can hold its values only if they have."""
-    return getattr(sys.modules.get(module), name, _Absent)
 
 
 def shown(value: object) -> str:

@@ -9,7 +9,8 @@ from .._exact.ratio import ZERO, Pair, Ratio
 from .._exact.terms import Names, Terms, terms_of
 from ..errors import FitError
 from .columns import short_list
-from .numbers import loaded, read_number, shown
+from .libraries import loaded
+from .numbers import read_number, shown
 
 
 def read_count(value: Any, name: str, least: int, most: int) -> int:

@@ -192,8 +192,8 @@ def check_indexes(sources: list[Source]) -> None:
             if not source.index.equals(first.index):
                 raise FitError(
                     f"{first.name} and {source.name} have different indexes, so their rows may "
-                    "not match: align them, as with y.loc[x.index], or pass .to_numpy() to pair "
-                    "them by position"
+                    "not match: align them, as with y.loc[x.index] (in xarray, y.reindex_like(x)), "
+                    "or pass .to_numpy() to pair them by position. With Dask, call .compute() first"
                 )
 
 

@@ -103,10 +103,10 @@ class Sums:
 
     def add(self, x: Predictor, y: Number, weight: Number = 1) -> None:
         """Add one point. With several predictors, x is a row of their values."""
-        point, labels = self._read_point(x, y, weight)
-        if point:
-            with self._lock:
-                self._totals = self._labelled(labels).with_point(point)
+        with self._lock:
+            totals, point = self._read_point(x, y, weight)
+            if point:
+                self._totals = totals.with_point(point)
 
     def remove(self, x: Predictor, y: Number, weight: Number = 1) -> None:
         """Take back a point that was added. It leaves no trace.
@@ -117,44 +117,40 @@ class Sums:
         >>> sums.sum_xy
         Fraction(2, 1)
         """
-        point, labels = self._read_point(x, y, weight)
-        if point:
-            with self._lock:
-                self._totals = _after_removal(self._labelled(labels).with_point(point, -1))
+        with self._lock:
+            totals, point = self._read_point(x, y, weight)
+            if point:
+                self._totals = _after_removal(totals.with_point(point, -1))
 
     def extend(
         self, xs: Rows, ys: Numbers, weights: Numbers | None = None, nan_policy: NanPolicy = "raise"
     ) -> None:
         """Add many points: all of them, or none if the call fails."""
-        terms = self._totals.terms
-        table = Table("xs", terms.labels)
+        totals = self._totals
+        terms, table = totals.terms, _table("xs", totals)
         points = Points([*table.x_sources(terms, xs), Source(ys, "ys")], weights, nan_policy)
-        new = accumulate(terms, points.with_arrays())
+        new = _labelled(accumulate(terms, points.with_arrays()), table.labels)
         with self._lock:
-            self._totals = self._labelled(table.labels).merged(new)
+            self._totals = self._totals.merged(new)
 
-    def _read_point(self, x: object, y: object, weight: object) -> tuple[list[Pair], Names | None]:
-        """The exact w, each x, and y, or nothing if w is zero; and the labels so far."""
-        terms = self._totals.terms
+    def _read_point(self, x: object, y: object, weight: object) -> tuple[Totals, list[Pair]]:
+        """The totals, with any names that x brings; and the point's exact w, each x, and y.
+
+        A point of weight zero does not count, and is returned as an empty list.
+        """
+        totals = self._totals
         w = read_number(weight, "weight")
         if w[0] < 0:
             raise negative_weight("weight", weight)
-        if w[0] and not terms.predictors:
-            return [w, read_number(x, "x"), read_number(y, "y")], None
-        table = Table("x", terms.labels)
-        values = [*table.x_values(terms, x), (y, "y")]
+        if w[0] and not totals.terms.predictors:
+            return totals, [w, read_number(x, "x"), read_number(y, "y")]
+        table = _table("x", totals)
+        values = [*table.x_values(totals.terms, x), (y, "y")]
         if w[0]:
-            return [w, *[read_number(*value) for value in values]], table.labels
-        for value in values:  # they may be missing, but not wrong
+            return _labelled(totals, table.labels), [w, *[read_number(*value) for value in values]]
+        for value in values:  # They may be missing, but they may not be wrong.
             read_optional(*value)
-        return [], None
-
-    def _labelled(self, labels: Names | None) -> Totals:
-        totals = self._totals
-        if labels == totals.terms.labels:
-            return totals
-        check_distinct(labels)
-        return totals.labelled(labels)
+        return totals, []
 
     def copy(self) -> Self:
         """An independent copy."""
@@ -284,6 +280,17 @@ class Sums:
 
     def __setstate__(self, text: str) -> None:
         self._totals, self._lock = storage.load_totals(text), RLock()
+
+
+def _table(name: str, totals: Totals) -> Table:
+    return Table(name, totals.terms.labels, has_points=totals.n > 0)
+
+
+def _labelled(totals: Totals, labels: Names | None) -> Totals:
+    if labels == totals.terms.labels:
+        return totals
+    check_distinct(labels)
+    return totals.labelled(labels)
 
 
 def _after_removal(totals: Totals) -> Totals:

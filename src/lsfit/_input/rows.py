@@ -1,0 +1,67 @@
+"""An iterable of rows, cut into blocks of columns."""
+
+from collections.abc import Callable, Iterator, Sequence
+from itertools import chain, islice, starmap
+from typing import Any
+
+from .._exact.limits import MAX_PREDICTORS, MAX_UNKNOWNS
+from ..errors import FitError
+from .columns import Source, ordered
+from .layouts import is_row
+from .libraries import index_of
+from .numbers import shown
+from .points import TRANSPOSE
+
+
+class RowSource(Source):
+    """The source of all the columns at once, as the rows can be read only one time.
+
+    Each row must have `width` values, or as many as the first. `per` says in messages what a
+    value stands for, and `read_row` gives the values of a row that may have labels.
+    """
+
+    __slots__ = ("_per",)
+
+    def __init__(
+        self, rows: Any, name: str, width: int | None, per: str, read_row: Callable[..., list[Any]]
+    ) -> None:
+        def copied(k: int, row: Any) -> list[Any]:
+            if not is_row(row):
+                raise TypeError(
+                    f"{name}[{k}] is {shown(row)}, not a row: pass one sequence of values per "
+                    "observation, or use fit_line for a single column"
+                )
+            return read_row(row, f"{name}[{k}]", width)
+
+        remaining: Iterator[Any] = ordered(rows, name)
+        if type(rows) not in (list, tuple) or not set(map(type, rows)) <= {list, tuple}:
+            # Copy each row as it comes: a generator may refill one list for every row.
+            remaining = starmap(copied, enumerate(remaining))
+        if width is None:
+            first = list(islice(remaining, 1))
+            width = len(first[0]) if first else 1
+            remaining = chain(first, remaining)
+        check_width(width, name)
+        super().__init__(remaining, name)
+        self.index = index_of(rows)
+        self.places = [f"{name}[#][{k}]" for k in range(width)]
+        self._per = per
+
+    def read(self, start: int, lead: int = 0) -> list[Sequence[Any]]:
+        (block,), width = super().read(start, lead), len(self.places)
+        if set(map(len, block)) - {width}:
+            k = next(k for k, row in enumerate(block) if len(row) != width)
+            raise FitError(
+                f"{self.name}[{start + k}] has {len(block[k])} values: "
+                f"give every row {width}, one per {self._per}"
+            )
+        flat = tuple(chain.from_iterable(block))
+        return [flat[k::width] for k in range(width)]
+
+
+def check_width(width: int, name: str) -> None:
+    """Refuse more columns than any model may have, before work is spent on each."""
+    if width > max(MAX_PREDICTORS, MAX_UNKNOWNS):
+        raise FitError(
+            f"{name} has {width:,} columns: pass from 1 to {MAX_PREDICTORS} ({TRANSPOSE})"
+        )
