@@ -16,6 +16,7 @@ from .results.basis import BasisFit
 from .results.curve import CurveFit
 from .results.fit import Fit
 from .results.polynomial import LineFit, PolynomialFit
+from .rolling import Rolling, rolling_line
 from .statistics.comparison import Comparison
 from .statistics.diagnostics import Diagnostics
 from .statistics.intervals import Calibration, Interval
@@ -37,6 +38,7 @@ __all__ = [
     "LineFit",
     "NormalEquations",
     "PolynomialFit",
+    "Rolling",
     "SingularError",
     "Sums",
     "Window",
@@ -48,5 +50,6 @@ __all__ = [
     "fit_polynomial",
     "fit_power",
     "fit_sums",
+    "rolling_line",
     "solve",
 ]

@@ -322,6 +322,20 @@ def rolling(n, extent, *, params_only=False, outlier=None):
     return ours, {"RollingOLS, params_only" if params_only else "RollingOLS": peer}
 
 
+def rolling_lines(n, size=60, *, by_pandas=False):
+    x, y = [k + rng.random() for k in range(n)], column("gaussian", n)
+
+    def statsmodels():
+        return RollingOLS(y, sm.add_constant(x), window=size).fit(params_only=True).params
+
+    def pandas():
+        windows = pd.Series(x).rolling(size)
+        return windows.cov(pd.Series(y)) / windows.var()
+
+    peers = {"pandas, cov / var": pandas} if by_pandas else {"RollingOLS, params_only": statsmodels}
+    return partial(lsfit.rolling_line, x, y, size), peers
+
+
 def script(n):
     data = f"import random; x = [random.random() for _ in range({n})]; y = x[::-1]; "
 
@@ -350,6 +364,7 @@ FLOORS = [
     ("degree 2", 10, partial(polynomial, degree=2), 0.6),
     ("degree 2", 10**4, partial(polynomial, degree=2, exact_peer=True), 20),
     ("window of 60", 10**4, partial(rolling, extent={"size": 60}, params_only=True), 1.1),
+    ("rolling_line, size 60", 10**5, rolling_lines, 4),
     ("script: start, import, degree 2", 10**4, script, 2),
     ("arrays: line", 10**6, partial(arrays, degree=1), 2),
     ("arrays: weighted line", 10**6, partial(arrays, degree=1, weighted=True), 0.65),
@@ -412,4 +427,8 @@ OTHERS = [
     ("add, point by point", 10**4, adding),
     ("window of 60, after a 1e-300", 10**4, partial(rolling, extent={"size": 60}, outlier=1e-300)),
     ("window by span", 10**4, partial(rolling, extent={"span": 60})),
+    *[
+        (f"rolling_line, size {size:,}", n, partial(rolling_lines, size=size, by_pandas=True))
+        for size, n in [(10, 10**5), (60, 10**5), (10**5, 10**6)]
+    ],
 ]

@@ -39,11 +39,7 @@ class Column:
 
     @classmethod
     def from_ratios(cls, ratios: Sequence[Pair], name: str) -> Column:
-        scale = 1
-        for denominator in {denominator for _, denominator in ratios}:
-            scale = lcm(scale, denominator)
-            if scale.bit_length() > MAX_BITS:
-                raise denominator_too_large(name)
+        scale = _common_scale({denominator for _, denominator in ratios}, name)
         return cls([top * (scale // bottom) for top, bottom in ratios], scale)
 
     def __len__(self) -> int:
@@ -67,6 +63,9 @@ class Column:
     def rows_not_positive(self) -> list[int]:
         values = self.values
         return [] if min(values) > 0 else [row for row, v in enumerate(values) if v <= 0]
+
+    def part(self, rows: slice) -> Column:
+        return Column(self.values[rows], self.scale)
 
     def without(self, ascending_rows: Sequence[int]) -> Column:
         return Column(without(self.values, ascending_rows), self.scale)
@@ -120,6 +119,26 @@ class ArrayBlock(NamedTuple):
     weights: Any
     columns: list[Any]
     read: Callable[[Sequence[int]], Iterator[Block]]
+
+
+def joined(columns: Iterable[Column], name: str) -> Column:
+    """The columns end to end, as one column of integers. `name` names it in messages."""
+    parts = [column.integers() for column in columns]
+    common = _common_scale({scale for _, scale in parts}, name)
+    values: list[int] = []
+    for integers, scale in parts:
+        values += integers if scale == common else map((common // scale).__mul__, integers)
+    return Column(values, common)
+
+
+def _common_scale(denominators: Iterable[int], name: str) -> int:
+    """Their least common multiple, which is refused as soon as it passes the limit on digits."""
+    scale = 1
+    for denominator in denominators:
+        scale = lcm(scale, denominator)
+        if scale.bit_length() > MAX_BITS:
+            raise denominator_too_large(name)
+    return scale
 
 
 def without(values: Iterable[Any], ascending_rows: Sequence[int]) -> list[Any]:
