@@ -41,9 +41,18 @@ def split(columns: Sequence[Column], depth: int) -> tuple[list[int], list[int]] 
     return exponents, sorted(set(rows)) if rows else rows
 
 
+def norm_exponent(norm: float) -> int:
+    """The least E with 1.001·norm < 2^E. The margin covers the rounding of a computed norm.
+
+    The margin is applied to the mantissa, since 1.001·norm itself could overflow.
+    """
+    mantissa, exponent = frexp(norm)
+    return exponent + (1.001 * mantissa >= 1)
+
+
 def _scan(column: Column, depth: int) -> tuple[int, list[int]]:
     """The exponent of the grid without the strays, and the rows of the strays."""
-    cutoff = frexp(column.norm * 1.001)[1] + 1023 - depth  # the least exponent field that stays
+    cutoff = norm_exponent(column.norm) + 1023 - depth  # the least exponent field that stays
     marks = _marks(column.values, cutoff)
     finest = _AT_CUTOFF
     while finest and finest not in marks:

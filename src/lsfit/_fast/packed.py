@@ -16,6 +16,7 @@ from operator import mul
 
 from .._exact.column import FLOATS, Column
 from .._exact.ratio import Matrix
+from .grid import norm_exponent
 
 SPARE_BITS = 2  # one for the sign, one for the 2 of 2xy
 
@@ -65,7 +66,7 @@ def _rows(w: Sequence[int] | None, columns: Sequence[Sequence[int]], width: int)
 def _norm_bits(column: Column, scale: int) -> int:
     """A b such that the norm of the column's integers, and that of 1,024 ones, is below 2ᵇ."""
     if column.norm < inf:
-        bits = frexp(column.norm * 1.001)[1]
+        bits = norm_exponent(column.norm)
     else:
         bits = int(max(map(abs, column.values))).bit_length() + 6
     return max(bits + (scale.bit_length() - 1 if column.scale == FLOATS else 0), 6)
