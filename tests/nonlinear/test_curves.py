@@ -142,7 +142,7 @@ def test_beside_curve_fit(seed):
             ftol=1e-14,
         )
     sse = (((y - found[0] * np.exp(found[1] * t)) / (1 if sigma is None else sigma)) ** 2).sum()
-    assert fit.sse <= sse * (1 + 1e-12) and fit.line.sse == close(sse)
+    assert fit.line.sse <= sse * (1 + 1e-12) and fit.sse == close(sse)
     assert [fit.b * 1024, fit.b_stderr * 1024] == close([found[1], covariance[1, 1] ** 0.5], 1e-5)
     if sigma is not None:  # absolute_sigma=False scales the same errors by the scatter
         _, scaled = optimize.curve_fit(lambda t, a, b: a * np.exp(b * t), t, y, found, sigma, False)

@@ -8,14 +8,16 @@ from .columns import Source
 from .gathered import Gathered, gather
 from .points import Points
 from .sigma import read_sigma, sigma_not_positive
-from .vectors import Vector, formula
+from .vectors import Vector, extremes, formula, library_function
 
 
 class CurveData(NamedTuple):
-    points: Gathered
+    """The points that count, read once, since a curve goes over them many times."""
+
+    points: Gathered  # x, then y, then any column of weights or σ
     weights: Vector | None
     sigma: Any  # as `fit_line` takes it: None, one number or a column
-    one_sigma: Ratio | None
+    one_sigma: Ratio | None  # σ, if it is one number for all the points
 
     @classmethod
     def read(cls, x: Any, y: Any, weights: Any, sigma: Any, nan_policy: str) -> Self:
@@ -25,29 +27,41 @@ class CurveData(NamedTuple):
             weights = None if weights is None else points.columns[-1]
             return cls(points, weights, one_sigma and one_sigma.fraction(), one_sigma)
         points = gather(Points([*sources, Source(sigma, "sigma")], None, nan_policy))
-        sigmas = points.floats(2, "sigma")
-        if fault := points.first_not_positive(sigmas):
+        if fault := points.first_not_positive(points.floats(2, "sigma")):
             raise sigma_not_positive(*fault)
-        return cls(points, None, sigmas, None)
+        return cls(points, None, points.columns[2], None)
 
     @property
     def y(self) -> Vector:
         return self.points.columns[1]
 
-    def across(self, has_ln_x: bool) -> Vector:
+    def line_x(self, has_ln_x: bool) -> Vector:
+        """The x of the line behind a curve: ln x, or x itself."""
         return self.points.logarithms(0, "x") if has_ln_x else self.points.columns[0]
 
     def ln_y(self) -> Vector:
         return self.points.logarithms(1, "y", 'pass errors="absolute", which takes any y')
 
     def sigmas(self) -> Vector | None:
+        """σ as a float for each point, if it is known."""
         if self.one_sigma is None:
-            return self.sigma
+            return None if self.sigma is None else self.points.floats(2, "sigma")
         sigma = float(self.one_sigma)
         return formula(lambda y: 0 * y + sigma, self.points.floats(1, "y"))
 
+    def root_weights(self) -> Vector | None:
+        """√w or 1/σ for each point, scaled so that the largest is 1. None if all are alike."""
+        if self.weights is not None:
+            most = extremes(self.weights)[1]
+            return library_function("sqrt", formula(lambda w: w / most, self.weights))
+        if self.sigma is None or self.one_sigma:
+            return None
+        sigmas = self.points.floats(2, "sigma")
+        least = extremes(sigmas)[0]
+        return formula(lambda sigma: least / sigma, sigmas)
+
     def sigma_of_ln_y(self) -> Vector | None:
-        """σ/y."""
+        """σ/y, which is the standard deviation of ln y to first order."""
         if self.sigma is None:
             return None
         return formula(truediv, self.sigmas(), self.points.floats(1, "y"))

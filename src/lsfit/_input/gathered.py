@@ -3,10 +3,11 @@
 import sys
 from collections.abc import Sequence
 from fractions import Fraction
-from math import inf, log
+from itertools import chain
+from math import log
 from typing import Any, NamedTuple
 
-from .._exact.column import ArrayBlock, Block
+from .._exact.column import FLOATS, ArrayBlock, Block, Column
 from ..errors import FitError
 from . import vectors
 from .numbers import shown
@@ -15,12 +16,13 @@ from .vectors import Vector
 
 
 class Gathered(NamedTuple):
-    """The positions of the points; then lists of exact numbers, or arrays of floats."""
+    """Whole columns of points. They are lists of exact numbers, or else arrays of floats."""
 
-    rows: Sequence[int]
-    columns: list[Vector]  # the weights, if any, come last
+    rows: Sequence[int]  # the position of each point in the user's data
+    columns: list[Vector]  # The weights, if there are any, come last.
 
     def floats(self, k: int, name: str) -> Vector:
+        """Column k, rounded to floats. `name` is its name in messages."""
         column = self.columns[k]
         try:
             return [*map(float, column)] if isinstance(column, list) else column
@@ -29,11 +31,13 @@ class Gathered(NamedTuple):
             raise FitError(f"{name}[{row}] is past the range of floats: rescale {name}") from None
 
     def first_not_positive(self, column: Vector) -> tuple[int, Any] | None:
+        """The position and the value of the first entry that is 0 or less, if there is one."""
         if not len(column) or vectors.extremes(column)[0] > 0:
             return None
         return next((int(r), v) for r, v in zip(self.rows, vectors.listed(column)) if v <= 0)
 
     def logarithms(self, k: int, name: str, cure: str = "leave out that point") -> Vector:
+        """The logarithms of column k. If a value has none, the error offers this cure."""
         column = self.floats(k, name)
         if fault := self.first_not_positive(column):
             raise no_logarithm(f"{name}[{fault[0]}]", fault[1], cure)
@@ -45,33 +49,44 @@ def no_logarithm(place: str, value: object, cure: str) -> FitError:
 
 
 def gather(points: Points) -> Gathered:
+    """Read all the points. The columns are arrays only if every block of them is."""
     blocks = [_valid_rows(block) for block in points.with_arrays()]
     if not blocks:
         return Gathered([], [[] for _ in range(points.width)])
-    if not any(isinstance(columns[0], list) for _, columns in blocks):
-        join = sys.modules["numpy"].concatenate
-        rows, *columns = map(join, zip(*[[rows, *columns] for rows, columns in blocks]))
-        return Gathered(range(len(rows)) if len(rows) == points.count else rows.tolist(), columns)
-    lists: list[list[Any]] = [[] for _ in range(points.width + 1)]
-    for rows, columns in blocks:
-        for whole, part in zip(lists, [rows, *columns]):
-            whole += vectors.listed(part)
-    return Gathered(range(points.count) if len(lists[0]) == points.count else lists[0], lists[1:])
+    columns = [_joined(parts) for parts in zip(*[block.columns for block in blocks])]
+    if len(columns[0]) == points.count:
+        return Gathered(range(points.count), columns)
+    return Gathered([row for block in blocks for row in block.rows], columns)
 
 
-def _valid_rows(block: Block | ArrayBlock) -> tuple[Vector, list[Vector]]:
+def _joined(parts: Sequence[Vector]) -> Vector:
+    if any(isinstance(part, list) for part in parts):
+        return [*chain.from_iterable(map(vectors.listed, parts))]
+    return sys.modules["numpy"].concatenate(parts)  # a copy, even of one part
+
+
+def _valid_rows(block: Block | ArrayBlock) -> Gathered:
+    """The rows of one block that miss no value and have some weight."""
     columns: list[Any] = block.columns if block.weights is None else [*block.columns, block.weights]
     if isinstance(block, Block):
-        return list(block.rows), [
-            list(c.values) if c.scale < 2 else [Fraction(*r) for r in c.ratios()] for c in columns
-        ]
+        return Gathered(block.rows, [*map(_exact_numbers, columns)])
     np = sys.modules["numpy"]
-    valid = np.logical_and.reduce([abs(column.astype(float)) < inf for column in columns])
+    rows: Sequence[int] = block.rows
+    valid = np.logical_and.reduce([*map(np.isfinite, columns)])
     if block.weights is not None:
         valid &= block.weights > 0
-    list(block.read(np.flatnonzero(~valid).tolist()))  # each of those is dropped, or is an error
-    columns = [column[valid] for column in columns]
-    rows = np.flatnonzero(valid) + block.rows.start
+    if not valid.all():
+        # Reading those rows the plain way raises the right error, unless they are to be dropped.
+        list(block.read(np.flatnonzero(~valid).tolist()))
+        columns = [column[valid] for column in columns]
+        rows = (np.flatnonzero(valid) + block.rows.start).tolist()
+    # From 2⁵³ on, floats would round integers, so those stay exact in lists.
     if any(c.dtype.kind in "iu" and (abs(c.astype(float)) >= 2**53).any() for c in columns):
-        return rows, [column.tolist() for column in columns]
-    return rows, [column.astype(float) for column in columns]
+        return Gathered(rows, [column.tolist() for column in columns])
+    return Gathered(rows, [column.astype(float, copy=False) for column in columns])
+
+
+def _exact_numbers(column: Column) -> list[Any]:
+    if column.scale in (FLOATS, 1):
+        return list(column.values)
+    return [Fraction(*ratio) for ratio in column.ratios()]

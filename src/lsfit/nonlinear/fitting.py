@@ -13,8 +13,8 @@ from .._input.curve_data import CurveData
 from .._input.options import read_choice
 from .._input.types import NanPolicy, Numbers, Sigma
 from ..fitting import fit_line
-from ..gauss_newton import least_squares_in_y
 from ..results.curve import CurveFit
+from ..results.polynomial import LineFit
 from ..results.transformed import Curve
 
 Errors: TypeAlias = Literal["relative", "absolute"]
@@ -71,7 +71,7 @@ def fit_logarithmic(
     y = 3 + 0.868589*log(x)
     """
     data = CurveData.read(x, y, weights, sigma, nan_policy)
-    line = fit_line(data.across(has_ln_x=True), data.y, weights=data.weights, sigma=data.sigma)
+    line = fit_line(data.line_x(has_ln_x=True), data.y, weights=data.weights, sigma=data.sigma)
     return CurveFit(Curve("logarithmic", line, is_absolute=True, sigma=data.one_sigma))
 
 
@@ -80,9 +80,12 @@ def _through_ln_y(kind: str, x: Any, y: Any, errors: Any, sigma: Any, nan_policy
         read_choice(errors, "errors", ("relative", "absolute"), " (for numbers, sigma=)")
     is_absolute = errors == "absolute" if errors else sigma is not None
     data = CurveData.read(x, y, None, sigma, nan_policy)
-    across = data.across(has_ln_x=kind == "power")
+    across = data.line_x(has_ln_x=kind == "power")
     if is_absolute:
-        line, sign = least_squares_in_y(across, data.points.floats(1, "y"), data.sigmas())
+        from .exponential import least_squares_in_y  # The search is loaded on first use.
+
+        model, sign = least_squares_in_y(across, data.points.floats(1, "y"), data.sigmas())
+        line = LineFit(model)
     else:
         line, sign = fit_line(across, data.ln_y(), sigma=data.sigma_of_ln_y()), 1
     return CurveFit(Curve(kind, line, is_absolute, data.one_sigma, sign).measured(across, data))

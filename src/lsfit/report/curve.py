@@ -167,7 +167,7 @@ def explain_curve(fit: Any, curve: Curve, x: Any, y: Any, weights: Any, sigma: A
 
 def _write_logarithms(page: Page, fit: Any, curve: Curve, data: CurveData) -> list[Block] | None:
     """Write the table of logarithms. Give the line's points, unless it was found by iteration."""
-    across, is_iterated = data.across(curve.has_ln_x), curve.is_absolute and curve.has_ln_y
+    across, is_iterated = data.line_x(curve.has_ln_x), curve.is_absolute and curve.has_ln_y
     table = {"x": data.points.columns[0], "y": data.y} | (
         {"ln x": across} if curve.has_ln_x else {}
     )

@@ -1,0 +1,176 @@
+"""A user's function as a problem for the search, with derivatives from differences.
+
+The step of a difference must be large enough to rise above the rounding of f, and small enough
+for f to be nearly linear. The size of a parameter says little about either: the centre of a
+narrow peak may be a Unix time, and a guess may be 0. So steps are chosen by their effect on f.
+"""
+
+from collections.abc import Sequence
+from functools import lru_cache, partial
+from math import frexp, inf, ldexp, sqrt, ulp
+from operator import mul, sub
+from sys import float_info
+
+from .._input.function import Function
+from .._input.vectors import Vector, extremes, formula, norm
+from ..solution.derivatives import central_difference, extrapolated, moved
+from .linearization import Derivative, Linearization, Trial
+
+OUT_OF_DOMAIN = (ArithmeticError, ValueError)  # A function raises these where it has no value.
+UNRESOLVED = 0.01  # A derivative whose relative error is above this tells nothing.
+
+_EPSILON = float_info.epsilon
+_LEAST_VARIATION = 1e-12  # As a share of f, less would leave a forward difference under 2 digits.
+_NEAR_ENOUGH = 30  # A forward step may miss the effect that it aims at by this factor.
+_LONGEST_JUMP = 1e4  # One try multiplies or divides a forward step by at most this.
+_FORWARD_TRIES = 16  # With the longest jumps, these cover 64 decades.
+_CENTRAL_OVER_FORWARD = 2.0**14  # The best steps are about ε^(1/5) and ε^(1/2) of a common scale.
+_CENTRAL_TRIES = 30  # Each multiplies or divides the step by 4, so these cover 18 decades.
+_MOST_BEND = 0.5  # The slope on one side may differ from the derivative by this share of it.
+
+
+class Observations:
+    """A function, and the points as floats in the form that it works with."""
+
+    def __init__(self, function: Function, x: Vector, y: Vector, root_weights: Vector) -> None:
+        self.function, self.x, self.y = function, function.column(x), function.column(y)
+        self._root_weights = None if root_weights is None else function.column(root_weights)
+        self.length_of_y = self.length(self.y)
+
+    def weighted(self, vector: Vector) -> Vector:
+        """The vector times √w."""
+        return vector if self._root_weights is None else formula(mul, vector, self._root_weights)
+
+    def length(self, vector: Vector) -> float:
+        """√Σwv²."""
+        return norm(self.weighted(vector))
+
+    def trial(self, parameters: list[float]) -> Trial | None:
+        try:
+            values = self.function.values(self.x, parameters)
+        except OUT_OF_DOMAIN:
+            return None
+        residuals = self.weighted(formula(sub, self.y, values))
+        misfit = norm(residuals)
+        return Trial(parameters, values, residuals, misfit) if misfit < inf else None
+
+    def forward_difference(self, trial: Trial, k: int, step: float) -> Vector | None:
+        """(f(p + h) − f(p)) / h for parameter k, or None if f raises there."""
+        try:
+            values = self.function.values(self.x, moved(trial.parameters, k, step))
+        except OUT_OF_DOMAIN:
+            return None
+        return formula(lambda after, before: (after - before) / step, values, trial.values)
+
+    def bend(self, trial: Trial, k: int, derivative: Derivative, step: float) -> float:
+        """How far the slope over this step of parameter k is from the derivative, as a share."""
+        slope, length = self.forward_difference(trial, k, step), norm(derivative.weighted)
+        if slope is None or not length:
+            return inf
+        return self.length(formula(sub, slope, derivative.column)) / length
+
+    def no_derivative(self, step: float) -> Derivative:
+        """What stands for a derivative that no step could measure."""
+        zeros = formula(lambda y: 0 * y, self.y)
+        return Derivative(zeros, zeros, inf, step)
+
+
+class ForwardDifferences:
+    """Derivatives to about 8 digits, for one evaluation each: enough to get near the minimum."""
+
+    def __init__(self, points: Observations, guess: Sequence[float]) -> None:
+        self._points, self.trial = points, points.trial
+        self._steps = [sqrt(_EPSILON) * (abs(value) or 1) for value in guess]  # only to begin with
+        # The best change of f is the geometric mean of its rounding and its variation. On a large
+        # baseline that variation is a small share of f, as the range of y shows.
+        low, high = extremes(points.y)
+        variation = (high - low) / max(high, -low) if low < high else 1.0
+        self._share_of_f = sqrt(_EPSILON * max(min(variation, 1), _LEAST_VARIATION))
+
+    def linearize(self, trial: Trial) -> Linearization:
+        size = self._points.length(trial.values) or self._points.length_of_y or 1.0
+        found = [self._derivative(trial, k, size) for k in range(len(self._steps))]
+        return Linearization(trial, found, _EPSILON * size)
+
+    def _derivative(self, trial: Trial, k: int, size: float) -> Derivative:
+        """The derivative by parameter k, from a step that changes f by a set share of `size`."""
+        points, value, step = self._points, trial.parameters[k], self._steps[k]
+        first = None
+        for _ in range(_FORWARD_TRIES):
+            step = (value + step) - value or ulp(value)  # This step can be added without rounding.
+            column = points.forward_difference(trial, k, step)
+            weighted = None if column is None else points.weighted(column)
+            effect = inf if weighted is None else norm(weighted) * abs(step)
+            if not effect < inf:
+                step /= -_NEAR_ENOUGH  # That left the domain, so try the other side, and nearer.
+                continue
+            jump = _LONGEST_JUMP
+            if effect:
+                error, linear_step = _EPSILON * size / effect, _CENTRAL_OVER_FORWARD * abs(step)
+                found = Derivative(column, weighted, error, linear_step)
+                jump = self._share_of_f * size / effect
+                if jump < _NEAR_ENOUGH and (jump > 1 / _NEAR_ENOUGH or abs(step) <= ulp(value)):
+                    self._steps[k] = step
+                    return found
+                first = first or found
+            step *= min(max(jump, 1 / _LONGEST_JUMP), _LONGEST_JUMP)
+        return first or points.no_derivative(_CENTRAL_OVER_FORWARD * abs(self._steps[k]))
+
+
+class CentralDifferences:
+    """The derivatives of the last linear fit, to 10 digits or more, with their errors measured."""
+
+    def __init__(self, points: Observations, steps: Sequence[float], goal: float) -> None:
+        """It begins with these steps, and keeps each unless its error is above the goal."""
+        self._points, self.trial, self._goal = points, points.trial, goal
+        # A power of two can nearly always be added to a parameter without rounding.
+        self._steps = [ldexp(0.5, frexp(step)[1]) for step in steps]
+
+    def linearize(self, trial: Trial) -> Linearization:
+        points = self._points
+        rounding = _EPSILON * max(points.length(trial.values), points.length_of_y)
+        found = [self._derivative(trial, k, rounding) for k in range(len(self._steps))]
+        self._steps = [derivative.step for derivative in found]
+        # A function may round more coarsely than floats do, and then the errors show it.
+        measured = [d.error * d.step * norm(d.weighted) for d in found if d.error < UNRESOLVED]
+        return Linearization(trial, found, max([rounding, *measured]))
+
+    def _derivative(self, trial: Trial, k: int, rounding: float) -> Derivative:
+        """The derivative by parameter k. Shrink the step, or else grow it, while that helps."""
+        points, least = self._points, ulp(trial.parameters[k])
+        difference = partial(central_difference, points.function, points.x, trial.parameters, k)
+        difference_at = lru_cache(maxsize=5)(difference)  # Neighbouring tries share differences.
+
+        def measured(step: float) -> Derivative:
+            """Its error is how far it is from the derivative with twice the step."""
+            try:
+                narrow, middle, wide = (difference_at(times * step) for times in (1, 2, 4))
+            except OUT_OF_DOMAIN:
+                return points.no_derivative(step)
+            column = extrapolated(narrow, middle)
+            weighted = points.weighted(column)
+            change = points.length(formula(sub, column, extrapolated(middle, wide)))
+            length = norm(weighted)
+            if not (length and length + change < inf):
+                return points.no_derivative(step)
+            return Derivative(column, weighted, max(change, rounding / step) / length, step)
+
+        first = best = measured(max(self._steps[k], least))
+        for factor in (1 / 4, 4):
+            step = first.step
+            for _ in range(_CENTRAL_TRIES):
+                step *= factor
+                if best.error <= self._goal or not least <= step < inf:
+                    break
+                found = measured(step)
+                # A long step from a plateau may reach the slope beyond its edge, and find steady
+                # differences there. But they are the mean of two sides that disagree.
+                if found.error < best.error and (
+                    factor < 1 or points.bend(trial, k, found, step) < _MOST_BEND
+                ):
+                    best = found
+                elif best.error < UNRESOLVED:
+                    break
+            if best is not first and best.error < UNRESOLVED:
+                break
+        return best

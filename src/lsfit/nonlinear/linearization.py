@@ -1,0 +1,84 @@
+"""A model near some parameters, where it is linear in their changes.
+
+There, the derivatives of the model are like predictors. Fitting the residuals on them gives the
+*Gauss–Newton step*, which is zero at a minimum.
+"""
+
+from collections.abc import Sequence
+from functools import cached_property
+from math import hypot, inf, sqrt, ulp
+from typing import NamedTuple
+
+from .._input.vectors import Vector, dot
+from .qr import QR
+
+_MARGIN = 10  # Errors are only estimated, so each estimate is multiplied by this.
+_SHORT = 1e-4  # A parameter that is running off to infinity takes steps above this share of itself.
+
+
+class Trial(NamedTuple):
+    """A model at some parameters."""
+
+    parameters: list[float]
+    values: Vector  # f
+    residuals: Vector  # √w·(y − f)
+    misfit: float  # the length of the residuals, which is √SSE
+
+
+class Derivative(NamedTuple):
+    """The derivative of a model by one parameter."""
+
+    column: Vector  # ∂f/∂p at each x
+    weighted: Vector  # the same, times √w
+    error: float  # as a share of the length of `weighted`
+    step: float  # a change of the parameter so small that f is linear in it
+
+
+class Linearization:
+    """A trial, and the linear fit of its residuals on the derivatives."""
+
+    def __init__(self, trial: Trial, derivatives: Sequence[Derivative], rounding: float) -> None:
+        """`rounding` is the length of the rounding errors in √w·f."""
+        self.trial, self.derivatives = trial, derivatives
+        self.qr = QR([derivative.weighted for derivative in derivatives])
+        self.projection = self.qr.project(trial.residuals)
+        # This is the length of the part of the residuals that the step would remove.
+        self.gain = hypot(*self.projection)
+        # A change of the residuals up to this length may be only rounding, of f or of a parameter.
+        self.rounding = _MARGIN * (rounding + dot([*map(ulp, trial.parameters)], self.qr.lengths))
+
+    @cached_property
+    def step(self) -> list[float]:
+        """The Gauss–Newton step."""
+        return self.qr.unscaled(self.qr.solve(self.projection))
+
+    @cached_property
+    def inflations(self) -> list[float]:
+        """The factor by which the other parameters enlarge each one's standard error: √VIF."""
+        return [hypot(*row) for row in zip(*self.qr.inverse())]
+
+    def step_over_negligible(self, tolerance: float) -> float:
+        """The step over a negligible step, for the parameter that has the farthest to go.
+
+        A negligible step is the tolerance times the parameter's size plus its standard error.
+        But a time of 1.8e9 may be known to 0.01, and on a plateau the standard error is huge. So
+        it is also at most √tolerance times the standard error, and times the derivative's step.
+        """
+        scatter = self.trial.misfit / sqrt(len(self.trial.residuals))
+        stderrs = self.qr.unscaled([scatter * inflation for inflation in self.inflations])
+        ratios = []
+        for k, (value, stderr) in enumerate(zip(self.trial.parameters, stderrs)):
+            most = sqrt(tolerance) * min(stderr, self.derivatives[k].step)
+            negligible = min(tolerance * (abs(value) + stderr), most) + ulp(value)
+            ratios.append(abs(self.step[k]) / negligible)
+        return max(ratios) if sum(ratios) < inf else inf  # max() alone could overlook a nan.
+
+    def step_is_rounding(self) -> bool:
+        """Whether the step is short, and errors of the residuals and derivatives could cause it."""
+        errors = [derivative.error for derivative in self.derivatives]
+        from_derivatives = _MARGIN * self.trial.misfit * dot(errors, self.inflations)
+        is_short = all(
+            abs(change) <= max(derivative.step, _SHORT * abs(value))
+            for change, derivative, value in zip(self.step, self.derivatives, self.trial.parameters)
+        )
+        return is_short and self.gain <= self.rounding + from_derivatives

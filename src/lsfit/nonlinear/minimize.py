@@ -1,0 +1,195 @@
+"""The one search: from a start, down to a minimum of the sum of squared residuals.
+
+It has two stages, both in plain floats:
+
+1. Far from the minimum, the Gauss–Newton step may be absurd. `_descend` damps it until the sum
+   falls (the Levenberg–Marquardt method).
+2. Near the minimum the sum is flat to within rounding, while half the digits of the parameters
+   are still wrong. `_refine` takes undamped steps, and judges them by their size instead.
+"""
+
+from collections.abc import Collection, Sequence
+from enum import Enum
+from math import dist, hypot, isfinite, sqrt
+from operator import mul
+from typing import Protocol
+
+from .._input.vectors import dot
+from .linearization import Linearization, Trial
+from .qr import QR
+
+TOLERANCE = 1e-11  # The promise is 1e-8, but slow convergence leaves more than the next step shows.
+MOST_ROUNDS = 1000  # This limits each stage. The slowest of NIST's problems takes about 300.
+
+_FIRST_DAMPING = 1e-3  # This is Marquardt's λ, for derivatives that are scaled to length 1.
+_LEAST_DAMPING = 1e-300  # It must stay above 0, or multiplying could not raise it again.
+_MOST_DAMPING = 1e16  # Past this, a step changes the residuals by less than their rounding.
+_EASING = 0.1  # After a step that did all that was foreseen, the damping is multiplied by this.
+_VISIBLE_FALL = 1e-12  # A fall of the sum by this share stands clear of its rounding.
+_PROBE = 0.1  # A step's curvature is measured at this share of the way along it.
+_MOST_CURVATURE = 0.75  # This limits acceleration over velocity, as Transtrum and Sethna advise.
+_NEARLY_FLAT = 1e-4  # The first stage ends when a step can fit only this share of the residuals.
+_PROGRESS = 0.9  # A step has shrunk if it is below this share of the smallest so far.
+_PATIENCE = 4  # The second stage ends after this many rounds in which the step has not shrunk.
+_MOST_STRETCH = 4  # One round lengthens the steps, or cuts a failed one, by at most this factor.
+_NUDGE = 1e-3  # To test a minimum, the residuals are changed by this share of their length.
+
+
+class Stop(Enum):
+    """The ways in which a search ends."""
+
+    CONVERGED = "the next step is within the tolerance"
+    ROUNDING = "the next step is no more than the function's own rounding would cause"
+    STUCK = "no step improves it, and yet it is not at a smooth minimum"
+    TOO_SLOW = f"the parameters are still moving after {MOST_ROUNDS:,} rounds"
+
+    @property
+    def has_settled(self) -> bool:
+        return self in (Stop.CONVERGED, Stop.ROUNDING)
+
+
+class Problem(Protocol):
+    """A model and its points."""
+
+    def trial(self, parameters: list[float]) -> Trial | None:
+        """The model at these parameters, or None if it has no finite value at some x."""
+
+    def linearize(self, trial: Trial) -> Linearization:
+        """The linear fit of that trial's residuals on the derivatives there."""
+
+
+def minimize(
+    problem: Problem, start: Trial, tolerance: float, restrained: Collection[int] = ()
+) -> tuple[Linearization, Stop]:
+    """Where the search ends, and why.
+
+    It is slow to change a `restrained` parameter, given by position, by many times its own size.
+    """
+    now, damping = problem.linearize(start), _FIRST_DAMPING
+    for _ in range(MOST_ROUNDS):
+        is_flat = now.gain <= _NEARLY_FLAT * now.trial.misfit + now.rounding
+        if is_flat or not (lower := _descend(problem, now, damping, restrained)):
+            return _refine(problem, now, tolerance)
+        trial, damping = lower
+        now, damping = problem.linearize(trial), max(damping, _LEAST_DAMPING)
+    return now, Stop.TOO_SLOW
+
+
+def _descend(
+    problem: Problem, now: Linearization, damping: float, restrained: Collection[int]
+) -> tuple[Trial, float] | None:
+    """A better trial, and the damping to go on with. None if no damping gives a better one.
+
+    The *velocity* v minimizes |r − Jv|² + λ|Dv|², for the residuals r, the scaled derivatives J,
+    the damping λ and the penalties D. The step is v, bent to follow the valley.
+    """
+    penalties, zeros = _penalties(now, restrained), [0.0] * len(now.projection)
+    misfit, failures = now.trial.misfit, 0
+    while damping < _MOST_DAMPING:
+        damped = now.qr.with_diagonal_below([sqrt(damping) * penalty for penalty in penalties])
+        velocity = damped.fit(now.projection + zeros)
+        unfitted = dist(now.projection, now.qr.times(velocity))
+        foreseen = (now.gain / misfit) ** 2 - (unfitted / misfit) ** 2  # as a share of the sum
+        if foreseen < _VISIBLE_FALL and not failures and damping > _LEAST_DAMPING:
+            damping *= _EASING  # Such a step would fail only for being too short.
+            continue
+        trial = _bent_trial(problem, now, damped, velocity, penalties)
+        if trial and trial.misfit < misfit:
+            achieved = 1 - (trial.misfit / misfit) ** 2
+            share = achieved / foreseen if achieved < foreseen else 1.0
+            # Nielsen's rule: λ doubles if the sum hardly fell, stays if it fell by half of what
+            # the linear fit foresaw, and drops if it fell by all of that.
+            return trial, damping * max(1 - (2 * share - 1) ** 3, _EASING)
+        failures += 1
+        damping *= 2**failures
+    return None
+
+
+def _penalties(now: Linearization, restrained: Collection[int]) -> list[float]:
+    """How strongly each scaled parameter is damped.
+
+    Marquardt damps them all alike. But then a parameter with little effect takes huge steps,
+    often onto a plateau, from which there is no way back. So to change a restrained parameter
+    by its own size is made to cost at least as much as to change f by all of the misfit.
+    """
+    effects = [abs(value) * length for value, length in zip(now.trial.parameters, now.qr.lengths)]
+    return [
+        max(now.trial.misfit / effect, 1) if effect and k in restrained else 1
+        for k, effect in enumerate(effects)
+    ]
+
+
+def _bent_trial(
+    problem: Problem, now: Linearization, damped: QR, velocity: list[float], penalties: list[float]
+) -> Trial | None:
+    """The model after the step v + a/2, or None if that bends too sharply to be trusted.
+
+    The *acceleration* a is the damped fit that cancels f″, the second derivative of f along v.
+    This is the geodesic acceleration of Transtrum and Sethna (2012).
+    """
+    qr = now.qr
+    probe = trial_after(problem, now, qr.unscaled(velocity), _PROBE)
+    if probe is None:
+        return None
+    # By Taylor's theorem, the residuals after the step h·v are r − h·Jv − h²/2·f″.
+    parts = zip(qr.project(probe.residuals), now.projection, qr.times(velocity))
+    minus_second = [2 * (at_probe - r + _PROBE * jv) / _PROBE**2 for at_probe, r, jv in parts]
+    acceleration = damped.fit(minus_second + [0.0] * len(velocity))
+    curvature, speed = (hypot(*map(mul, v, penalties)) for v in (acceleration, velocity))
+    if not curvature <= _MOST_CURVATURE * speed:
+        return None
+    step = [v + a / 2 for v, a in zip(velocity, acceleration)]
+    return trial_after(problem, now, qr.unscaled(step))
+
+
+def _refine(problem: Problem, now: Linearization, tolerance: float) -> tuple[Linearization, Stop]:
+    """Take Gauss–Newton steps until they are negligible, or stop shrinking."""
+    best, least = now, now.step_over_negligible(tolerance)
+    idle_rounds, share = 0, 1.0
+    for _ in range(MOST_ROUNDS):
+        if least <= 1:
+            return best, Stop.CONVERGED
+        if idle_rounds == _PATIENCE:
+            return best, Stop.ROUNDING if best.step_is_rounding() else Stop.STUCK
+        idle_rounds += 1
+        trial = trial_after(problem, now, now.step, share)
+        # A step may overshoot, and the next one mend that. But it may not undo more than it offers.
+        if trial is None or trial.misfit > hypot(now.trial.misfit, now.gain) + now.rounding:
+            share /= _MOST_STRETCH
+            continue
+        after = problem.linearize(trial)
+        now, share = after, share * _stretch(now, after)
+        size = now.step_over_negligible(tolerance)
+        if size < _PROGRESS * least:
+            best, least, idle_rounds = now, size, 0
+    return best, Stop.TOO_SLOW
+
+
+def _stretch(before: Linearization, after: Linearization) -> float:
+    """The multiple of the last step that would have reached the lowest point along it.
+
+    Where the residuals are large, full steps fall short, or overshoot, round after round. The
+    slopes of the sum of squares before and after a step show by how much (the secant method).
+    """
+    if not before.gain:
+        return 1.0
+    direction = [step * length / before.gain for step, length in zip(before.step, after.qr.lengths)]
+    share_of_slope_left = dot(after.qr.times(direction), after.projection) / before.gain
+    return 1 / max(1 / _MOST_STRETCH, 1 - share_of_slope_left)
+
+
+def lower_neighbour(problem: Problem, now: Linearization) -> Trial | None:
+    """A better trial close by, if there is one: the step is zero on a peak or a saddle too."""
+    for direction in now.qr.inverse():
+        trial = trial_after(problem, now, now.qr.unscaled(direction), _NUDGE * now.trial.misfit)
+        if trial and trial.misfit < now.trial.misfit - now.rounding:
+            return trial
+    return None
+
+
+def trial_after(
+    problem: Problem, now: Linearization, step: Sequence[float], share: float = 1.0
+) -> Trial | None:
+    """The model after this share of a step, or None if that goes too far."""
+    parameters = [value + share * change for value, change in zip(now.trial.parameters, step)]
+    return problem.trial(parameters) if all(map(isfinite, parameters)) else None

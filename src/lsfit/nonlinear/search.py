@@ -1,0 +1,170 @@
+"""Least squares for a user's function: the search, its verdict, and the last linear fit."""
+
+from collections.abc import Collection, Iterator, Sequence
+from math import isfinite
+from operator import sub
+from typing import NamedTuple
+
+from .._exact.ratio import ZERO
+from .._exact.terms import terms_of
+from .._input.columns import Source
+from .._input.curve_data import CurveData
+from .._input.function import Function
+from .._input.points import Points
+from .._input.vectors import formula, listed, without_warnings
+from ..errors import FitError, SingularError
+from ..fitting import model_of
+from ..solution.model import Model
+from .differences import (
+    OUT_OF_DOMAIN,
+    UNRESOLVED,
+    CentralDifferences,
+    ForwardDifferences,
+    Observations,
+)
+from .linearization import Linearization, Trial
+from .minimize import TOLERANCE, Stop, lower_neighbour, minimize, trial_after
+
+_FORWARD_TOLERANCE = 1e-8  # Forward differences have about 8 digits, so can lead no closer.
+_ERROR_GOAL = 1e-10  # The last derivatives aim at this error, once correlation has magnified it.
+_LEAST_ERROR_GOAL = 1e-14  # Floats can give little better than this.
+# f is linear in a parameter if its slope holds to _STRAIGHT over this many difference steps,
+# which change f by about its own size.
+_LONG, _STRAIGHT = 2.0**14, 1e-3
+
+
+class Minimum(NamedTuple):
+    parameters: list[float]
+    steps: list[float]  # With these, `derivatives` gives the predictors of the model.
+    model: Model  # the exact linear fit of y − f on the derivatives
+
+
+def find_minimum(function: Function, guess: list[float], data: CurveData) -> Minimum:
+    """The minimum of Σw(y − f)² that the guess leads to. Anything less is an error."""
+    if len(data.y) < len(guess):
+        raise SingularError(
+            f"fitting {_in_words(function.names)} needs a point for each, "
+            f"but the data have only {len(data.y)}"
+        )
+    with without_warnings():
+        x, y = data.points.floats(0, "x"), data.points.floats(1, "y")
+        points = Observations(function, x, y, data.root_weights())
+        end = _minimum(points, _trial_at_guess(points, guess, data.points.rows))
+    steps = [derivative.step for derivative in end.derivatives]
+    return Minimum(end.trial.parameters, steps, _linear_fit(points, end, data))
+
+
+def _linear_fit(points: Observations, end: Linearization, data: CurveData) -> Model:
+    """y − f on the derivatives, as `fit_multiple` would sum them with no intercept."""
+    names = points.function.names
+    sources = [Source(d.column, name) for d, name in zip(end.derivatives, names)]
+    sources.append(Source(formula(sub, points.y, end.trial.values), "the residuals"))
+    rows = Points(sources, data.weights, "raise", data.sigma)
+    return model_of(terms_of(1, len(names)).labelled(names), rows, ZERO, data.sigma)
+
+
+def _minimum(points: Observations, start: Trial) -> Linearization:
+    """The end of the first search that reaches a minimum, with none before it having gone lower."""
+    failures: list[tuple[Linearization, Stop]] = []
+    for restrained in _restraints(points, start):
+        end, stop = _search(points, start, restrained)
+        is_lowest = all(end.trial.misfit <= old.trial.misfit + end.rounding for old, _ in failures)
+        if stop.has_settled and is_lowest and not _undetermined(end):
+            return end
+        failures.append((end, stop))
+    raise _error(points.function, *failures[0])
+
+
+def _restraints(points: Observations, start: Trial) -> Iterator[Collection[int]]:
+    """The parameters to hold back from large changes, in each attempt.
+
+    Holding back all of them is safest. But a scale or an offset may have to grow a millionfold,
+    or to change its sign, so the next attempt frees those in which f is linear.
+    """
+    every = range(len(start.parameters))
+    yield every
+    derivatives = ForwardDifferences(points, start.parameters).linearize(start).derivatives
+    yield [
+        k
+        for k, derivative in enumerate(derivatives)
+        if not points.bend(start, k, derivative, _LONG * derivative.step) < _STRAIGHT
+    ]
+
+
+def _search(
+    points: Observations, start: Trial, restrained: Collection[int]
+) -> tuple[Linearization, Stop]:
+    """Get near with cheap derivatives, and finish with accurate ones."""
+    forward = ForwardDifferences(points, start.parameters)
+    near, stop = minimize(forward, start, _FORWARD_TOLERANCE, restrained)
+    goal = max(_LEAST_ERROR_GOAL, _ERROR_GOAL / max(near.inflations))
+    central = CentralDifferences(points, [derivative.step for derivative in near.derivatives], goal)
+    if stop is Stop.TOO_SLOW:
+        return central.linearize(near.trial), stop  # These derivatives tell what went wrong.
+
+    # The last cheap step often makes one round of accurate derivatives enough.
+    nearer = trial_after(forward, near, near.step) if stop is Stop.CONVERGED else None
+    end, stop = minimize(central, nearer or near.trial, TOLERANCE, restrained)
+    if stop.has_settled and (lower := lower_neighbour(central, end)):
+        return minimize(central, lower, TOLERANCE, restrained)
+    return end, stop
+
+
+def _undetermined(end: Linearization) -> list[int]:
+    """The parameters whose own effect on f is lost in the errors of the derivatives.
+
+    A parameter's own effect is the share 1 / inflation of its derivative, which the others
+    cannot reproduce. Among derivatives that reproduce one another, the largest error counts.
+    """
+    pairs = [(d.error, inflation) for d, inflation in zip(end.derivatives, end.inflations)]
+    reproduced = [error for error, inflation in pairs if error < UNRESOLVED < error * inflation]
+    return [
+        k
+        for k, (error, inflation) in enumerate(pairs)
+        if not max([error, *reproduced]) * inflation < UNRESOLVED
+    ]
+
+
+def _error(function: Function, end: Linearization, stop: Stop) -> FitError:
+    place = function.describe(end.trial.parameters)
+    if names := [function.names[k] for k in _undetermined(end)]:
+        return SingularError(
+            f"the data do not determine {_in_words(names)}: at {place}, where the search ended, "
+            f"{'each' if len(names) > 1 else 'it'} has no measurable effect on the function, or "
+            "none that other parameters cannot undo. Fix or drop a parameter, or try a guess "
+            "nearer to the data"
+        )
+    return FitError(
+        f"the fit does not converge: {stop.value}. The search ended at {place}: try a guess nearer "
+        "to the data, or a model whose best fit is not at infinity, at a kink, or at the edge of "
+        "its domain"
+    )
+
+
+def _in_words(names: Sequence[str]) -> str:
+    *others, last = map(repr, names)
+    return f"{', '.join(others)} and {last}" if others else last
+
+
+def _trial_at_guess(points: Observations, guess: list[float], rows: Sequence[int]) -> Trial:
+    """The model at the guess, or else an error that names the first x where it has no value."""
+    if trial := points.trial(guess):
+        return trial
+    function, cure = points.function, "change the guess or the function, or leave out that point"
+    at_guess = f"at the guess {function.describe(guess)}, the function"
+    if function.vectorized:  # It may need all of x, so it cannot be asked about one.
+        parts = [(points.x, rows)]
+    else:
+        parts = [([x], [row]) for x, row in zip(points.x, rows)]
+    for xs, their_rows in parts:
+        try:
+            values = function.values(xs, guess)
+        except OUT_OF_DOMAIN as error:
+            place = "the array x" if function.vectorized else f"x[{their_rows[0]}] = {xs[0]!r}"
+            raise FitError(f"{at_guess} raised {error!r} for {place}: {cure}") from error
+        for row, x, value in zip(their_rows, listed(xs), listed(values)):
+            if not isfinite(value):
+                raise FitError(
+                    f"{at_guess} returned no finite real number for x[{row}] = {x!r}: {cure}"
+                )
+    raise FitError(f"{at_guess} misses y by more than floats can hold: rescale y, or the guess")
