@@ -17,7 +17,7 @@ from .results import storage
 from .results.polynomial import LineFit, PolynomialFit, polynomial_fit
 from .solution.model import Model
 
-Point = tuple[Pair, Pair, Pair]  # w, x and y
+Point = tuple[Pair, Pair, Pair]  # These are w, x and y, and w is always 1.
 
 
 class Window:
@@ -43,9 +43,11 @@ class Window:
         self._size = None if size is None else read_count(size, "size", 1, MAX_COUNT)
         self._span = None if span is None else read_positive(span, "span")
         self._lock = RLock()
-        self._by_arrival: deque[Point] = deque()  # the points, given a size
-        self._by_x: list[tuple[float, Ratio, Point]] = []  # or a heap, where floats compare first
-        self._cutoff = Ratio(0)  # largest x − span, once there is a point
+        # A window with a size keeps its points in a queue, and one with a span in a heap by x.
+        # Each entry of the heap starts with x as a float, which compares faster than the exact x.
+        self._by_arrival: deque[Point] = deque()
+        self._by_x: list[tuple[float, Ratio, Point]] = []
+        self._cutoff = Ratio(0)  # Once there is a point, this is the largest x less the span.
 
     def add(self, x: Number, y: Number) -> None:
         """Add a point, and drop those that it pushes out."""
@@ -55,13 +57,13 @@ class Window:
         with self._lock:
             totals = self._totals
             if self._span is None:
-                totals = totals.with_point(point)  # only this can fail, so it comes first
+                totals = totals.with_point(point)  # Only this can fail, so it comes first.
                 self._by_arrival.append(point)
-                if totals.n - 1 == self._size:
+                if totals.n - 1 == self._size:  # There is one point too many.
                     totals = trimmed(totals.with_point(self._by_arrival.popleft(), -1))
             else:
                 x, heap = Ratio(*point[1]), self._by_x
-                if heap and not self._cutoff < x:
+                if heap and not self._cutoff < x:  # The point is already out of the span.
                     return
                 totals = totals.with_point(point)
                 self._cutoff = max(x - self._span, self._cutoff) if heap else x - self._span
@@ -83,6 +85,7 @@ class Window:
         except FitError as error:
             if self._span is None or not totals.n:
                 raise
+            # One x far ahead of the rest pushes out every other point, so show the range.
             low, high = float(self._cutoff), float(self._cutoff + self._span)
             raise type(error)(
                 f"{error}. The window holds only {low:.15g} < x <= {high:.15g}: "

@@ -10,26 +10,26 @@ from typing import Any, NamedTuple
 from .limits import MAX_BITS, denominator_too_large
 from .ratio import Pair
 
-BLOCK = 1024  # points that are read and summed at a time
-FLOATS = 0  # in place of a scale: the values are floats
+BLOCK = 1024  # Points are read and summed this many at a time, so that memory does not grow.
+FLOATS = 0  # As the scale of a column, this says that its values are floats.
 
 
 class Column:
-    """Finite floats, or integers that stand for themselves divided by `scale`."""
+    """Finite floats, or else the integer numerators of numbers whose denominator is `scale`."""
 
     __slots__ = ("norm", "scale", "values")
 
     def __init__(self, values: Iterable[Any], scale: int) -> None:
         self.values = tuple(values)
         self.scale = scale
-        try:  # √Σv². This one quick pass finds nan and infinity, and bounds every sum.
+        try:  # The norm is √Σv². This one quick pass finds nan and infinity, and bounds every sum.
             self.norm = hypot(*self.values)
         except OverflowError:
             self.norm = inf
 
     @classmethod
     def of(cls, values: Sequence[Any]) -> Column | None:
-        """The column of values that are all ordinary floats, or all ordinary ints."""
+        """The column, if the values are all floats or all ints and their norm is finite."""
         kind = type(values[0])
         if (kind is float or kind is int) and countOf(map(type, values), kind) == len(values):
             column = cls(values, FLOATS if kind is float else 1)
@@ -39,6 +39,7 @@ class Column:
 
     @classmethod
     def from_ratios(cls, ratios: Sequence[Pair], name: str) -> Column:
+        """The ratios over their least common denominator. `name` names them in messages."""
         scale = _common_scale({denominator for _, denominator in ratios}, name)
         return cls([top * (scale // bottom) for top, bottom in ratios], scale)
 
@@ -58,6 +59,7 @@ class Column:
         return Column([min(self.values), max(self.values)], self.scale).ratios()
 
     def count_ones(self) -> int:
+        """How many of the numbers equal 1."""
         return self.values.count(self.scale or 1.0)
 
     def rows_not_positive(self) -> list[int]:
@@ -73,12 +75,13 @@ class Column:
     def integers(self, places: int | None = None) -> tuple[Sequence[int], int]:
         """The numbers as integers, and the scale that they are to be divided by.
 
-        Floats are scaled by 2^places. A float has 53 significant bits, so the
-        places that serve the smallest serve all. Pass them if they are known.
+        Floats are multiplied by 2^places. Each has 53 significant bits, so a power of 2 that makes
+        the smallest of them a 53-bit integer makes integers of all. Pass `places` if it is known.
         """
         values = self.values
         if self.scale != FLOATS:
             return values, self.scale
+        # Whole floats need no scale. Testing one value first rules most columns out at once.
         if values[-1].is_integer() and all(map(float.is_integer, values)):
             return [*map(floor, values)], 1
         if places is None:
@@ -86,7 +89,7 @@ class Column:
         try:
             factor = ldexp(1.0, places)
             return [floor(value * factor) for value in values], 1 << places
-        except OverflowError:
+        except OverflowError:  # The factor, or a product, is past the range of floats.
             return Column.from_ratios(self.ratios(), "floats").integers()
 
 
@@ -113,7 +116,10 @@ class Block(NamedTuple):
 
 
 class ArrayBlock(NamedTuple):
-    """Many points as NumPy arrays, unchecked. `read` gives the usual blocks of any rows of them."""
+    """Many points as NumPy arrays, which may still hold missing or invalid values.
+
+    `read` takes positions in the arrays, and gives those rows as ordinary, checked Blocks.
+    """
 
     rows: range
     weights: Any
@@ -142,6 +148,7 @@ def _common_scale(denominators: Iterable[int], name: str) -> int:
 
 
 def without(values: Iterable[Any], ascending_rows: Sequence[int]) -> list[Any]:
+    """The values, less those at these positions."""
     kept = list(values)
     for row in reversed(ascending_rows):
         del kept[row]

@@ -22,9 +22,10 @@ from .limits import MAX_DIGITS, digits_to_bits, max_x_digits, too_large
 from .ratio import Pair, Ratio, common_denominator
 
 Names: TypeAlias = tuple[str, ...]
-Monomial: TypeAlias = tuple[int, ...]  # the variables that multiply to it: x²y is (1, 1, 2)
+# A monomial lists the position of each variable in a product. For a line, x²y is (1, 1, 2).
+Monomial: TypeAlias = tuple[int, ...]
 
-X = 1  # the position of the first x, among the variables and among the terms
+X = 1  # This is the position of the first x, among the variables and among the terms.
 
 
 class Terms:
@@ -34,14 +35,15 @@ class Terms:
         self.degree = degree
         self.predictors = predictors
         self.x_count = predictors or 1
-        self.labels: Names | None = None  # those of the data, which later data must match
+        self.labels: Names | None = None  # These are the predictors' names, if they have any.
 
-        # Each term's variable, and the power of it. Even a mean reports r, which needs x.
+        # Each term is a variable to a power, and the constant 1 is x⁰. Degree 0 keeps the term x
+        # too, because its fit still reports the correlation r.
         self.powers = [(X, power) for power in range(max(degree, 1) + 1)]
         self.powers += [(variable, 1) for variable in range(2, self.x_count + 2)]
         self.higher_powers = range(2, degree + 1)
         self.has_x_limit = max_x_digits(degree) < MAX_DIGITS  # High powers need a shorter x.
-        self.y = len(self.powers) - 1  # the position of y among the terms
+        self.y = len(self.powers) - 1  # This is the position of y among the terms.
 
         # Total t is Σ w·termᵢ·termⱼ, for (i, j) = pairs[t]. Like products, such as x·x³
         # and x²·x², share one. Both table[i][j] and monomials[termᵢ·termⱼ] give t.
@@ -53,16 +55,19 @@ class Terms:
             self.table[i][j] = self.table[j][i] = t
             if t == len(self.pairs):
                 self.pairs.append((i, j))
+        # pick_line takes N, Σx, Σy, Σx², Σxy and Σy² out of a list of all the totals.
         line = [(0, 0), (0, X), (0, self.y), (X, X), (X, self.y), (self.y, self.y)]
         self.pick_line = itemgetter(*[self.table[i][j] for i, j in line])
 
     @property
     def x_names(self) -> Names:
+        """The name of each x, which is a default if the data gave none."""
         if self.predictors is None:
             return ("x",)
         return self.labels or default_names(self.predictors)
 
     def max_digits(self, variable: int) -> int:
+        """The most digits that this variable's numerators and its scale may have."""
         return max_x_digits(self.degree) if 0 < variable <= self.x_count else MAX_DIGITS
 
     def check_x(self, values: list[Pair]) -> None:
@@ -72,7 +77,7 @@ class Terms:
             raise too_large(f"at degree {self.degree}, x", digits)
 
     def monomial(self, i: int, j: int = 0) -> Monomial:
-        """termᵢ·termⱼ."""
+        """The variables in the product termᵢ·termⱼ."""
         (u, p), (v, q) = self.powers[i], self.powers[j]
         return tuple(sorted((u,) * p + (v,) * q))
 
@@ -81,7 +86,7 @@ class Terms:
         return self.pairs[self.monomials[(X,) * x_power + (X + 1,) * y_power]]
 
     def at(self, xs: Sequence[Pair], count: int) -> tuple[list[int], int]:
-        """The first `count` terms at a point, as integers over one denominator."""
+        """The first `count` terms at these x: their numerators, and one denominator."""
         if len(xs) > 1:
             return common_denominator([1, *[Ratio(*x) for x in xs]])
         top, bottom = xs[0]
@@ -89,7 +94,10 @@ class Terms:
         return terms, terms[0]
 
     def products(self, point: list[int], start: Sequence[int] = ()) -> list[int]:
-        """start + w·tᵢ·tⱼ for each pair of terms, at one point: its w, each x, and y."""
+        """w·tᵢ·tⱼ for each pair of terms, added to the totals in `start` if those are given.
+
+        `point` holds w, each x, and y. Given their scales instead, this gives each total's scale.
+        """
         w, t = point[0], point.copy()
         t[0] = 1
         for power in self.higher_powers:
@@ -110,6 +118,7 @@ class Terms:
         return f"predictors={self.predictors}"
 
 
+# The tables are slow to build for many predictors, so the latest few models share theirs.
 terms_of = lru_cache(maxsize=16)(Terms)
 LINE = terms_of(1, None)
 

@@ -76,6 +76,7 @@ class Totals:
 
     def magnitude(self, i: int) -> int:
         """Roughly log₂ of the root mean square of term i."""
+        # A bit length is about log₂. This takes log₂ Σwt² less log₂ Σw, and halves it for the root.
         square = self.values[self.terms.table[i][i]].bit_length() - self._scale(i, i).bit_length()
         return (square - self.values[0].bit_length() + self.scales[0].bit_length()) // 2
 
@@ -88,7 +89,8 @@ class Totals:
 
     @property
     def is_weighted(self) -> bool:
-        # Text of format version 1 has no count of weighted points, so Σw is checked too.
+        """Whether any point has a weight other than 1."""
+        # Sums saved in format version 1 have no count of weighted points, so Σw is checked too.
         return self.n_weighted > 0 or self.total(0, 0) != self.n
 
     def require_yy(self) -> None:
@@ -96,7 +98,10 @@ class Totals:
             raise FitError("this figure needs the sum of y squared: pass sum_yy to from_totals")
 
     def agrees_with(self, other: Totals) -> bool:
-        """Whether the two have equal totals, leaving Σy² aside if either lacks it."""
+        """Whether the two have equal totals, leaving Σy² aside if either lacks it.
+
+        Predictors are matched by name if the two have the same names, and otherwise by position.
+        """
         if str(self.terms) != str(other.terms) or self.n != other.n:
             return False
         if other.terms.labels != self.terms.labels:
@@ -185,7 +190,8 @@ class Totals:
         if list(order) == sorted(order):
             return self
         terms = self.terms
-        old = [0, *[X + k for k in order], terms.y]  # the old position of each term and variable
+        # This lists the old position of each term. The scales of w, each x and y move alike.
+        old = [0, *[X + k for k in order], terms.y]
         values = [self.values[terms.table[old[i]][old[j]]] for i, j in terms.pairs]
         return self.holding([self.scales[k] for k in old], values)
 
@@ -203,11 +209,13 @@ class Totals:
         return [*map(mul, self.values, self.terms.products(growth))]
 
     def _scale(self, i: int, j: int) -> int:
+        """The denominator of Σ w·tᵢ·tⱼ: the product of the scales of w and of the two terms."""
         scales, (u, p), (v, q) = self.scales, self.terms.powers[i], self.terms.powers[j]
         scale: int = scales[0] * scales[u] ** p * scales[v] ** q
         return scale
 
     def _common_scales(self, others: list[int]) -> list[int]:
+        """The least common multiple of each scale and the other, within the limit on digits."""
         if others == self.scales:
             return others
         scales = [*map(lcm, self.scales, others)]

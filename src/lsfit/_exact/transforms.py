@@ -20,13 +20,20 @@ def reweighted(totals: Totals, factor: Ratio) -> Totals:
 
 
 def shifted(totals: Totals, origins: Mapping[int, Ratio]) -> Totals:
-    """The totals with an origin subtracted from some variables, which are given by position."""
+    """The totals that the points would have with an origin subtracted from some variables.
+
+    `origins` maps the position of a variable (1 for the first x) to its origin.
+    """
     scales, shifts = totals.scales.copy(), {}
     for variable, origin in origins.items():
         scales[variable] = lcm(scales[variable], origin.denominator)
-        shifts[variable] = round(-origin * scales[variable])
-    old, place = totals.values_at(scales), totals.terms.monomials
-    values = [sum(c * old[place[m]] for m, c in expansion(whole, shifts)) for whole in place]
+        shifts[variable] = round(-origin * scales[variable])  # The product is whole already.
+    # Each new total is a combination of old ones, as in Σ(x + 5)² = Σx² + 10·Σx + 25·N.
+    old, position = totals.values_at(scales), totals.terms.monomials
+    values = [
+        sum(multiple * old[position[part]] for part, multiple in expansion(monomial, shifts))
+        for monomial in position
+    ]
     return totals.holding(scales, values)
 
 
@@ -38,6 +45,7 @@ def expansion(monomial: Monomial, shifts: Mapping[int, Any]) -> Iterator[tuple[M
     >>> list(expansion((1, 1), {1: 5}))  # (x + 5)² = 25 + 10x + x²
     [((), 25), ((1,), 10), ((1, 1), 1)]
     """
+    # For each variable, list the terms of (v + shift)^power. Then multiply one from every list.
     choices = [
         [((v,) * k, comb(power, k) * shifts[v] ** (power - k)) for k in range(power + 1)]
         if shifts.get(v)

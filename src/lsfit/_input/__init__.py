@@ -1,6 +1,7 @@
-"""Users' values to exact numbers, or a clear error.
+"""This folder turns the user's arguments into exact numbers, or into a clear error.
 
-`numbers` reads one value and `values` a list of them. `columns`, `tables`, `arrays` and `basis`
-cut containers into blocks, and `points` pairs those up. `gathered` and `curve_data` keep them
-whole, as `vectors`, for curves. `sigma` and `options` check the other arguments.
+`numbers` reads one value, and `values` a list of them. `columns`, `rows`, `arrays` and `basis` cut
+containers into blocks, and `points` pairs the blocks of x, y and the weights. `tables` selects the
+predictors from a table, which `layouts` takes apart. `libraries` knows the masks, indexes and
+units of other libraries. `sigma`, `options` and `system` read the remaining arguments.
 """

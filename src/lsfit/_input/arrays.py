@@ -6,12 +6,13 @@ from typing import Any
 
 from .libraries import loaded, masked_rows
 
+# This matches the names that those libraries give to bools, and to ints and floats up to 64 bits.
 _NUMERIC = r"(u?int(8|16|32|64)|float(16|32|64)?|double|bool(ean)?)(\[pyarrow\])?"
 
 
 def is_numeric(column: Any) -> bool:
     """Whether every value is an int or a float of at most 64 bits, or is missing."""
-    if not sys.modules.get("numpy"):  # Polars and Arrow work without it
+    if not sys.modules.get("numpy"):  # Polars and Arrow can be used without NumPy.
         return False
     kind = getattr(column, "dtype", None) or getattr(column, "type", None)
     name = str(getattr(kind, "name", kind)).lower()
@@ -19,14 +20,18 @@ def is_numeric(column: Any) -> bool:
 
 
 def as_array(block: Any) -> Any:
-    """A slice of such a column, with nan where it is missing. None if that would round it."""
+    """A slice of a numeric column as an array, with nan where a value is missing.
+
+    Returns None if the array would hold Python objects, or might have rounded an int.
+    """
     if type(block) is loaded("numpy", "ndarray"):
         return block
     array = block.__array__().view(loaded("numpy", "ndarray"))
-    if array.dtype.kind not in "fiub":
+    if array.dtype.kind not in "fiub":  # These stand for float, int, unsigned int and bool.
         return None
     if hidden := masked_rows(block):
         array = array.astype(float)
         array[hidden] = float("nan")
+    # A nan turns an array of ints into floats, which hold ints exactly only up to 2⁵³.
     has_gaps = array.dtype.kind == "f" and (array != array).any()
     return None if has_gaps and (abs(array.astype(float)) >= 2**53).any() else array

@@ -1,4 +1,4 @@
-"""One column of x as several: the values of the user's functions at each x."""
+"""The predictors of `fit_basis`: the values of the user's functions at each x."""
 
 from collections.abc import Callable, Mapping, Sequence
 from typing import Any, TypeAlias
@@ -13,6 +13,7 @@ Basis: TypeAlias = Mapping[str, Callable[[Any], Any]]
 
 
 def read_basis(basis: object) -> Basis:
+    """A checked copy of the dict of names and functions."""
     if not isinstance(basis, Mapping) or not all(
         isinstance(name, str) and callable(function) for name, function in basis.items()
     ):
@@ -24,6 +25,8 @@ def read_basis(basis: object) -> Basis:
 
 
 class BasisSource(Source):
+    """Reads a column of x, and gives one column for each function."""
+
     __slots__ = ("_basis",)
 
     def __init__(self, values: Any, name: str, basis: Basis) -> None:
@@ -33,19 +36,22 @@ class BasisSource(Source):
 
     def read(self, start: int, lead: int = 0) -> list[Sequence[Any]]:
         (xs,) = super().read(start, lead)
-        try:  # the usual case, with no Python code per value
+        try:  # Usually x and the results are plain floats or ints, and are checked in bulk.
             if not xs or Column.of(xs):
                 columns: list[Sequence[Any]] = [[*map(f, xs)] for f in self._basis.values()]
                 if not xs or all(map(Column.of, columns)):
                     return columns
-        except Exception:  # found again below, with its position
+        except Exception:  # The loop below meets the error again, and names its position.
             pass
         rows = [values_at(self._basis, x, f"{self.name}[{k}]") for k, x in enumerate(xs, start)]
         return list(zip(*rows))
 
 
 def values_at(basis: Basis, given: Any, place: str) -> list[Any]:
-    """Each function's value, or None if x is missing. They get an int as it is, or else a float."""
+    """The value of each function at one x, or None for each if x is missing.
+
+    The functions get an integer as an int, and any other number as a float.
+    """
     ratio = read_optional(given, place)
     if ratio is None:
         return [None] * len(basis)

@@ -9,12 +9,16 @@ from ..errors import FitError
 from .libraries import index_of, masked_rows, refuse_lazy, refuse_units, with_known_index
 from .numbers import shown
 
+# These methods give Python values: in Arrow, in NumPy and pandas, and in Polars.
+_LIST_METHODS = ("to_pylist", "tolist", "to_list")
+
 
 class Source:
     """One column of an argument, read once from start to end.
 
-    `places` names it in messages, with # for the position. `index` holds the
-    labels of its rows, and `label` is its own, if it has them.
+    `places` has a text such as "x[#]" for each column that the source gives. Messages put the
+    number of a row in place of the #. If the column is a Series or the like, `index` holds the
+    labels of its rows, and `label` is the column's own name.
     """
 
     __slots__ = ("_ahead", "data", "index", "label", "name", "places")
@@ -23,19 +27,22 @@ class Source:
         self.name = name
         self.places = [place or name + "[#]"]
         self.index: Any = None
-        self._ahead: list[Any] | None = None
+        self._ahead: list[Any] | None = None  # This holds what an iterator gave past a block.
         self.data = values
         self.label: object = None
         if type(values) is not list:
             values = with_known_index(values)
             self.label = getattr(values, "name", None)
             self.index = index_of(values)
-            self.data = _checked(values, name)
+            self.data = _sliceable_or_iterator(values, name)
             if isinstance(self.data, Iterator):
                 self._ahead = []
 
     def read(self, start: int, lead: int = 0) -> list[Sequence[Any]]:
-        """The next block of each of its columns. An iterator is read `lead` values further."""
+        """The block that begins at row `start`, for each column that the source gives.
+
+        An iterator is read `lead` values past the block, and those are kept for the next one.
+        """
         if self._ahead is None:
             block = self.data
             if start or type(block) is not list or len(block) > BLOCK:
@@ -49,8 +56,8 @@ class Source:
 
 
 def short_list(values: Any, name: str, most: int) -> list[Any]:
-    """All the values of a row or a list of totals, which may have at most `most`."""
-    data = _checked(values, name)
+    """All the values of a short argument, such as one row. More than `most` are refused."""
+    data = _sliceable_or_iterator(values, name)
     items = list(
         islice(data, most + 1) if isinstance(data, Iterator) else _listed(data[: most + 1])
     )
@@ -60,6 +67,7 @@ def short_list(values: Any, name: str, most: int) -> list[Any]:
 
 
 def ordered(values: Any, name: str) -> Iterator[Any]:
+    """An iterator over the values. Sets, dicts and strings are refused, but a dict's keys pass."""
     unordered = isinstance(values, (Set, Mapping)) and not isinstance(values, KeysView)
     try:
         if not unordered and not isinstance(values, (str, bytes, bytearray)):
@@ -73,8 +81,8 @@ def ordered(values: Any, name: str) -> Iterator[Any]:
     )
 
 
-def _checked(values: Any, name: str) -> Any:
-    """The column as something to slice by position, or else as an iterator."""
+def _sliceable_or_iterator(values: Any, name: str) -> Any:
+    """Check a column, and return something that slices by position, or else an iterator."""
     if type(values) in (list, tuple, range):
         return values
     refuse_lazy(values, name)
@@ -84,15 +92,13 @@ def _checked(values: Any, name: str) -> Any:
             f"{name} has shape {tuple(shape)}, but must have one dimension: select one column "
             "or row (only fit_multiple, and its predict, take a table)"
         )
-    if shape and hasattr(type(values), "indexes"):  # xarray
+    if shape and hasattr(type(values), "indexes"):  # An xarray wraps another array.
         values = values.data if hasattr(values.data, "tolist") else values.to_numpy()
-    refuse_units(values, name)  # tolist() would turn nanoseconds into plain ints
+    refuse_units(values, name)  # Do it now, as tolist() turns nanoseconds into plain ints.
     if shape and any(hasattr(values, method) for method in _LIST_METHODS):
-        return values.array if hasattr(type(values), "iloc") else values  # by position
+        # A pandas Series may slice by label, but its array always slices by position.
+        return values.array if hasattr(type(values), "iloc") else values
     return ordered(values, name)
-
-
-_LIST_METHODS = ("to_pylist", "tolist", "to_list")  # Arrow; NumPy and pandas; Polars
 
 
 def _listed(block: Any) -> Sequence[Any]:

@@ -26,18 +26,18 @@ def table_layout(table: Any, name: str) -> Layout | None:
     """
     refuse_lazy(table, name)
     kind = type(table)
-    if hasattr(kind, "column_names"):  # Arrow
+    if hasattr(kind, "column_names"):  # This is an Arrow table.
         return Layout(table.column_names, table.num_columns, table.column)
     if keys := list(table) if isinstance(table, Mapping) else _field_names(table):
         return Layout(keys, len(keys), lambda k: table[keys[k]])
-    if hasattr(kind, "columns") and hasattr(kind, "shape"):  # pandas and Polars
+    if hasattr(kind, "columns") and hasattr(kind, "shape"):  # This is a pandas or Polars frame.
         by_position = getattr(table, "iloc", table)
         return Layout(table.columns, len(table.columns), lambda k: by_position[:, k])
     if getattr(table, "ndim", 1) < 2:
         return None
     if table.ndim != 2:
         raise FitError(f"{name} has {table.ndim} dimensions: pass one row per observation")
-    if hasattr(table, "toarray"):  # SciPy's sparse arrays
+    if hasattr(table, "toarray"):  # This is a sparse array of SciPy.
         raise TypeError(f"{name} is a {kind.__name__}: pass a dense array, as from .toarray()")
     refuse_units(table, name)
     if isinstance(table, loaded("numpy", "matrix")):  # Its columns would have two dimensions.
@@ -56,7 +56,7 @@ def row_layout(row: Any, place: str) -> tuple[Sequence[object] | None, list[Any]
     """The labels of one row, if it has any, and its values."""
     if isinstance(row, Mapping):
         return list(row), list(row.values())
-    if isinstance(row, tuple) and hasattr(row, "_fields"):  # a named tuple
+    if isinstance(row, tuple) and hasattr(row, "_fields"):  # This is a named tuple.
         return row._fields, list(row)
     if fields := _field_names(row):
         return fields, [row[field] for field in fields]

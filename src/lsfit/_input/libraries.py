@@ -55,7 +55,8 @@ def refuse_units(value: Any, place: str) -> None:
         raise TypeError(
             f"{place} is a date or time: convert each value t to a number, as with {cure}"
         )
-    if hasattr(type(value), "to_value") or hasattr(type(value), "magnitude"):  # astropy or Pint
+    # Quantities have to_value in astropy, and magnitude in Pint.
+    if hasattr(type(value), "to_value") or hasattr(type(value), "magnitude"):
         raise TypeError(
             f"{place} has units: pass the magnitudes, as from .to_value(unit) or .m_as(unit)"
         )

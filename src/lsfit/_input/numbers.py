@@ -1,4 +1,4 @@
-"""One user's value to one exact ratio."""
+"""Reads one value, of any numeric type or as text, as an exact ratio of integers."""
 
 import decimal
 import re
@@ -13,12 +13,15 @@ from .._exact.ratio import Pair
 from ..errors import FitError
 from .libraries import DATE_CURE, loaded, masked_rows, refuse_lazy, refuse_units
 
+_LONGEST_SHOWN = 60  # A message shows at most this many characters of a value.
 _MISSING_TEXT = {"", "na", "n/a", "#n/a", "null", "nan"}
 
-# This context raises rather than rounds, so "1e999999999" fails before it is expanded.
-# It also keeps the caller's own decimal context out of the result.
-LOSSES = [decimal.InvalidOperation, decimal.Inexact, decimal.Overflow, decimal.Subnormal]
-_ANY_SIZE = decimal.Context(2 * MAX_DIGITS, Emin=-MAX_DIGITS, Emax=MAX_DIGITS, traps=LOSSES)
+# With these traps, a decimal context raises an error wherever it would otherwise change a value.
+INEXACT_TRAPS = [decimal.InvalidOperation, decimal.Inexact, decimal.Overflow, decimal.Subnormal]
+
+# This context allows MAX_DIGITS on each side of the point, so "1e999999999" fails before it is
+# expanded. It also keeps the caller's own decimal context out of the result.
+_ANY_SIZE = decimal.Context(2 * MAX_DIGITS, Emin=-MAX_DIGITS, Emax=MAX_DIGITS, traps=INEXACT_TRAPS)
 
 
 def read_number(value: object, place: str) -> Pair:
@@ -40,6 +43,7 @@ def read_optional(value: Any, place: str) -> Pair | None:
 
 
 def is_missing(value: Any) -> bool:
+    """Whether the value is a nan of any type, None, pandas.NA, or text such as "" or "NA"."""
     if isinstance(value, str):
         return value.strip().lower() in _MISSING_TEXT
     if isinstance(value, float) or isinstance(value, loaded("numpy", "floating")):  # noqa: SIM101
@@ -50,6 +54,7 @@ def is_missing(value: Any) -> bool:
 
 
 def _read_other(value: Any, place: str) -> Pair | None:
+    """Read anything but a plain int or a finite float."""
     if is_missing(value):
         return None
     if isinstance(value, str):
@@ -64,13 +69,13 @@ def _read_other(value: Any, place: str) -> Pair | None:
             ) from None
         except decimal.DecimalException:
             raise too_large(place) from None
-    refuse_units(value, place)  # before the integers, since NumPy's durations are integers
+    refuse_units(value, place)  # This comes first, as NumPy's durations count as integers.
     if isinstance(value, (int, loaded("numpy", "integer"), loaded("numpy", "bool_"))):
         return int(value), 1
     if isinstance(value, Rational):
         # A Fraction can hold NumPy integers, which would wrap around.
         return index(value.numerator), index(value.denominator)
-    if hasattr(value, "as_py"):  # an Arrow scalar
+    if hasattr(value, "as_py"):  # This is an Arrow scalar.
         return _read_other(value.as_py(), place)
     is_array = hasattr(value, "ndim") and not isinstance(value, loaded("numpy", "generic"))
     if is_array and value.ndim == 0 and hasattr(value, "item"):
@@ -86,13 +91,15 @@ def _read_other(value: Any, place: str) -> Pair | None:
 
 
 def _parsed(text: str, place: str) -> Decimal:
+    """The decimal in the text. If there is none, the way the text begins chooses the advice."""
     try:
         return Decimal(text, _ANY_SIZE)
     except decimal.InvalidOperation:
         pass
-    if re.match(r"\s*\d+(:\d\d|[-/.]\w+[-/.]\d)", text[:40]):
+    # The first pattern matches a time such as 12:30, or a date such as 2027-01-04 or 4/Jan/27.
+    if re.match(r"\s*\d+(:\d\d|[-/.]\w+[-/.]\d)", text[:_LONGEST_SHOWN]):
         cure = f"parse a date or time, and convert each value t to a number, as with {DATE_CURE}"
-    elif re.match(r"\s*[^\W\d]{2}", text[:40]):
+    elif re.match(r"\s*[^\W\d]{2}", text[:_LONGEST_SHOWN]):  # It begins with two letters.
         cure = "give each category but one a 0/1 column of its own, or skip a header"
     else:
         cure = "write it like '-1234.5' or '1.2e3', without commas or units, or blank if missing"
@@ -101,10 +108,10 @@ def _parsed(text: str, place: str) -> Decimal:
 
 def shown(value: object) -> str:
     """A value as a message shows it: short, even if it is huge."""
-    if isinstance(value, int) and value.bit_length() > 200:
+    if isinstance(value, int) and value.bit_length() > 200:  # 200 bits are about 60 digits.
         return f"an int of {value.bit_length():,} bits"
     try:
-        text = repr(value[:80] if isinstance(value, str) else value)
-    except ValueError:  # it holds an int too long to print
+        text = repr(value[:_LONGEST_SHOWN] if isinstance(value, str) else value)
+    except ValueError:  # It holds an int that is too long for Python to print.
         return f"a huge {type(value).__name__}"
-    return text if len(text) <= 60 else text[:57] + "..."
+    return text if len(text) <= _LONGEST_SHOWN else text[: _LONGEST_SHOWN - len("...")] + "..."

@@ -14,6 +14,7 @@ from .numbers import read_number, shown
 
 
 def read_count(value: Any, name: str, least: int, most: int) -> int:
+    """An integer from `least` to `most`."""
     try:
         count = index(value)
     except TypeError:
@@ -24,6 +25,7 @@ def read_count(value: Any, name: str, least: int, most: int) -> int:
 
 
 def read_flag(value: Any, name: str, hint: str = "") -> bool:
+    """True or False. 0 counts as False, but other numbers may be meant as values, so they fail."""
     if isinstance(value, (bool, loaded("numpy", "bool_"))):
         return bool(value)
     if isinstance(value, (int, float, loaded("numpy", "number"))) and value == 0:
@@ -41,7 +43,7 @@ def read_choice(value: object, name: str, choices: tuple[str, ...], hint: str = 
 
 
 def read_intercept(fit_intercept: Any, intercept: object = None) -> Ratio | None:
-    """The value of an intercept that is not to be fitted."""
+    """The value at which the intercept is fixed, or None if it is to be fitted."""
     if fit_intercept is True and intercept is None:
         return None
     hint = ". To fix the intercept at a number, fit_line and its like take intercept="
@@ -54,6 +56,7 @@ def read_intercept(fit_intercept: Any, intercept: object = None) -> Ratio | None
 
 
 def read_positive(value: object, name: str) -> Ratio:
+    """An exact number above 0."""
     number = Ratio(*read_number(value, name))
     if number.numerator <= 0:
         raise FitError(f"{name} is {shown(value)}: pass a number above 0")
@@ -61,15 +64,18 @@ def read_positive(value: object, name: str) -> Ratio:
 
 
 def read_level(value: object) -> Pair:
+    """A confidence level, which lies between 0 and 1."""
     top, bottom = read_number(value, "level")
     if not 0 < top < bottom:
         raise FitError(f"level is {shown(value)}: pass a number between 0 and 1, such as 0.95")
+    # The probability in the tails must be a float with all its digits, and those end near 1e-308.
     if min(top, bottom - top) * 10**300 < bottom:
         raise FitError(f"level is {shown(value)}: keep it at least 1e-300 away from 0 and 1")
     return top, bottom
 
 
 def read_terms(degree: Any, predictors: Any = None) -> Terms:
+    """The terms of a polynomial of this degree, or of this number of predictors."""
     degree = read_count(degree, "degree", 0, MAX_DEGREE)
     if predictors is None:
         return terms_of(degree, None)
@@ -79,7 +85,7 @@ def read_terms(degree: Any, predictors: Any = None) -> Terms:
 
 
 def read_degree(terms: Terms, degree: Any) -> int:
-    """The degree to fit to sums of these terms."""
+    """The degree to fit to sums of these terms: their own by default, or else a lower one."""
     if degree is None:
         return terms.degree
     count = read_count(degree, "degree", 0, MAX_DEGREE)
@@ -94,7 +100,7 @@ def read_degree(terms: Terms, degree: Any) -> int:
 
 
 def read_names(names: Any, count: int, labels: Names | None = None) -> Names:
-    """The names of `count` predictors, whose data may have these labels."""
+    """The `names=` of `count` predictors. `labels` are the data's own, if the data have any."""
     given = short_list(names, "names", MAX_PREDICTORS)
     for k, name in enumerate(given):
         if not isinstance(name, str):
@@ -112,6 +118,7 @@ def read_names(names: Any, count: int, labels: Names | None = None) -> Names:
 
 
 def check_distinct(names: Names | None) -> None:
+    """Refuse a name that occurs twice."""
     if names and len(set(names)) < len(names):
         ((name, _),) = Counter(names).most_common(1)
         raise FitError(f"two predictors are named {name!r}: give each a name of its own")

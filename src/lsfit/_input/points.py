@@ -1,4 +1,4 @@
-"""Columns paired up into blocks of points."""
+"""Pairs the columns of x, y and the weights into blocks of points."""
 
 from collections.abc import Iterator, Sequence
 from math import inf
@@ -14,18 +14,20 @@ from .options import read_choice
 from .sigma import read_sigma, weight_of, weights_of
 from .values import converted, read_values
 
-TRANSPOSE = "if you have columns and not rows, pass zip(*columns)"
+TRANSPOSE_CURE = "if you have columns and not rows, pass zip(*columns)"
 
+# Arrays are taken this many rows at a time, which bounds the memory that a converted copy needs.
 _ARRAY_BLOCK = 125 * BLOCK
 
-Given = list[Sequence[Any]]  # one block of values as the user gave them, column by column
+Given = list[Sequence[Any]]  # This is one block of the user's own values, column by column.
 
 
 class Points:
-    """The arguments that hold the points. Iterate for the blocks of those that count.
+    """The arguments that hold the points. Iterating gives the points in blocks, as exact numbers.
 
-    A point counts if it misses no value and has some weight. `count` is of all the rows read.
-    A column of σ becomes weights. For a σ that is one number, that is left to the caller.
+    A row is left out if its weight is 0, or if it misses a value and `nan_policy` is "omit".
+    `count` is the number of rows read so far, including those. A column of σ becomes the weights
+    1/σ². A σ that is one number is only kept, as `sigma`, for the caller to apply.
     """
 
     __slots__ = ("_has_sigmas", "_omit", "_sources", "_weighted", "count", "sigma")
@@ -38,7 +40,7 @@ class Points:
         sigma: Any = None,
     ) -> None:
         self._omit = read_choice(nan_policy, "nan_policy", ("raise", "omit")) == "omit"
-        self.sigma = None if sigma is None else read_sigma(sigma, weights)  # if it is one number
+        self.sigma = None if sigma is None else read_sigma(sigma, weights)
         self._has_sigmas = sigma is not None and self.sigma is None
         self._weighted = weights is not None or self._has_sigmas
         self._sources = sources
@@ -58,6 +60,7 @@ class Points:
 
     @property
     def width(self) -> int:
+        """The number of columns, including the weights or σ if they are a column."""
         return sum(len(source.places) for source in self._sources)
 
     def with_weights(self) -> Iterator[Block]:
@@ -68,7 +71,7 @@ class Points:
         return (block._replace(weights=Column([top] * len(block.rows), bottom)) for block in self)
 
     def as_given(self) -> list[list[Any]]:
-        """Each column whole, with its values unread."""
+        """Each column as one list of the user's own values, neither converted nor checked."""
         columns: list[list[Any]] = [[] for _ in range(self.width)]
         while len(columns[0]) == self.count:
             for column, values in zip(columns, self._given(self.count)):
@@ -77,19 +80,20 @@ class Points:
         return columns
 
     def with_arrays(self) -> Iterator[Block | ArrayBlock]:
-        """The blocks, but long numeric arrays stay as they are."""
+        """The blocks, as ArrayBlocks if all the columns are long numeric arrays."""
         sources = self._sources
         if type(sources[0].data) is list or not all(
             type(s) is Source and is_numeric(s.data) for s in sources
         ):
             return self._blocks(0, inf)
-        n, *others = {len(source.data) for source in sources}
-        if others or n * len(sources) < _fast.shortest_array:
+        n, *other_lengths = {len(source.data) for source in sources}
+        if other_lengths or n * len(sources) < _fast.shortest_array:
             return self._blocks(0, inf)
         starts = range(0, n, _ARRAY_BLOCK)
         return (b for k in starts for b in self._array_blocks(range(k, min(k + _ARRAY_BLOCK, n))))
 
     def _blocks(self, start: int, stop: float) -> Iterator[Block]:
+        """The blocks from row `start` on, until row `stop` is passed or the data end."""
         length = BLOCK
         while length == BLOCK and start < stop:
             given = self._given(start)
@@ -100,6 +104,7 @@ class Points:
             start += length
 
     def _array_blocks(self, rows: range) -> Iterator[Block | ArrayBlock]:
+        """These rows as one ArrayBlock, or as ordinary blocks if an array would round them."""
         arrays = [as_array(source.data[rows.start : rows.stop]) for source in self._sources]
         if any(array is None for array in arrays):
             yield from self._blocks(rows.start, rows.stop)
@@ -110,7 +115,8 @@ class Points:
                 some = list(chosen[k : k + BLOCK])
                 try:
                     block = self._read([rows[r] for r in some], [a[some].tolist() for a in arrays])
-                except FitError:  # name the fault that lists would
+                except FitError:
+                    # Read all the rows in order, so as to report the same fault as for lists.
                     list(self._blocks(rows.start, rows.stop))
                     raise
                 if block.rows:
@@ -123,20 +129,22 @@ class Points:
         yield ArrayBlock(rows, weights, arrays[: len(arrays) - self._weighted], read)
 
     def _given(self, start: int) -> Given:
-        # Each iterator is read further ahead than the next. If two draw on one
-        # source, the first gets more of it, so their lengths differ whatever its size.
+        """The block of each column that begins at row `start`. Their lengths must be equal."""
+        # Two generators that draw on one iterator would pair the wrong values. So each is read
+        # one value further ahead than the next: then such a pair always ends in unequal lengths.
         lead = len(self._sources)
         given: Given = []
         for source in self._sources:
             lead -= 1
             given += source.read(start, lead)
             if len(given[-1]) != len(given[0]):
-                raise self._unequal(start, len(given[0]), len(given[-1]), source)
+                raise self._unequal_lengths(start, len(given[0]), len(given[-1]), source)
         return given
 
     def _read(self, rows: Sequence[int], given: Given) -> Block:
+        """Convert one block to exact numbers, and leave out the rows that do not count."""
         columns: list[Column] = []
-        gaps: list[tuple[int, int]] = []  # the row in the block, and the column
+        gaps: list[tuple[int, int]] = []  # Each is the row and the column of a missing value.
         for values in given:
             column = Column.of(values) or converted(values)
             if column is None:
@@ -147,14 +155,19 @@ class Points:
         block = Block(rows, weights, columns)
         weightless = weights.rows_not_positive() if weights and not self._has_sigmas else ()
         if gaps or weightless:
-            block = self._those_that_count(block, given, gaps, weightless)
+            block = self._without_unused_rows(block, given, gaps, weightless)
         if self._has_sigmas and block.weights:
             return block._replace(weights=weights_of(block.weights, block.rows))
         return block
 
-    def _those_that_count(
+    def _without_unused_rows(
         self, block: Block, given: Given, gaps: list[tuple[int, int]], weightless: Sequence[int]
     ) -> Block:
+        """Leave out the rows of weight 0 and those with a missing value, or refuse the latter.
+
+        `weightless` lists the rows whose weight is not above 0. A missing weight was read as 0,
+        but it counts as a missing value. A row whose weight really is 0 may miss any value.
+        """
         rows = block.rows
         absent = set(weightless) - {row for row, k in gaps if k == len(block.columns)}
         for row in sorted(absent):
@@ -169,17 +182,20 @@ class Points:
         return block.without(sorted(absent.union(row for row, _ in gaps)))
 
     def _place(self, k: int) -> str:
+        """The text for column k in messages, such as "x[#]"."""
         return [place for source in self._sources for place in source.places][k]
 
-    def _unequal(self, start: int, first: int, other: int, source: Source) -> FitError:
+    def _unequal_lengths(self, start: int, first: int, other: int, source: Source) -> FitError:
+        """The error for blocks of `first` values from the first source and `other` from this."""
         ends = [(first, self._sources[0].name), (other, source.name)]
         (length, shorter), (more, longer) = sorted(ends)
         x_count = self.width - 1 - self._weighted
+        # If there are as many predictors as values of y, the table is probably transposed.
         hint = "two generators that draw on one iterator need itertools.tee"
         return FitError(
             f"{shorter} has {start + length} values but {longer} has "
             f"{'more' if more == BLOCK else start + more}: pass columns of equal length "
-            f"({TRANSPOSE if 1 < x_count == start + other else hint})"
+            f"({TRANSPOSE_CURE if 1 < x_count == start + other else hint})"
         )
 
 

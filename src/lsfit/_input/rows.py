@@ -10,7 +10,7 @@ from .columns import Source, ordered
 from .layouts import is_row
 from .libraries import index_of
 from .numbers import shown
-from .points import TRANSPOSE
+from .points import TRANSPOSE_CURE
 
 
 class RowSource(Source):
@@ -63,5 +63,5 @@ def check_width(width: int, name: str) -> None:
     """Refuse more columns than any model may have, before work is spent on each."""
     if width > max(MAX_PREDICTORS, MAX_UNKNOWNS):
         raise FitError(
-            f"{name} has {width:,} columns: pass from 1 to {MAX_PREDICTORS} ({TRANSPOSE})"
+            f"{name} has {width:,} columns: pass from 1 to {MAX_PREDICTORS} ({TRANSPOSE_CURE})"
         )

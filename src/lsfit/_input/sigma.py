@@ -11,7 +11,7 @@ from .options import read_positive
 
 
 def read_sigma(sigma: Any, weights: Any) -> Ratio | None:
-    """σ, if it is one number for all the points."""
+    """σ if it is one number for all the points, and None if it is a column or is not given."""
     if sigma is None:
         return None
     if weights is not None:
@@ -24,17 +24,23 @@ def read_sigma(sigma: Any, weights: Any) -> Ratio | None:
 
 
 def weight_of(sigma: Ratio) -> Ratio:
-    """1/σ², rounded to 53 bits. Exact ones would lengthen the sums with every point."""
+    """1/σ², rounded to the 53 bits of a float.
+
+    Exact weights have unrelated denominators, which would lengthen the sums with every point.
+    """
     top, bottom = sigma.denominator**2, sigma.numerator**2
+    # Take out a power of 2 before rounding, so that no σ is too large or too small for a float.
     size = top.bit_length() - bottom.bit_length()
-    unit = Ratio(1 << size) if size > 0 else Ratio(1, 1 << -size)  # so that any σ is in range
+    unit = Ratio(1 << size) if size > 0 else Ratio(1, 1 << -size)
     return to_ratio(float(Ratio(top, bottom) / unit)) * unit
 
 
 def weights_of(sigmas: Column, rows: Sequence[int]) -> Column:
+    """The weight 1/σ² for each σ. `rows` are their positions in the data, for messages."""
     if wrong := sigmas.rows_not_positive():
         raise sigma_not_positive(rows[wrong[0]], float(Ratio(*sigmas.ratio(wrong[0]))))
     ratios = sigmas.ratios()
+    # Between these bounds 1/σ² is a float with all its digits, so one division rounds it.
     if all(1e-150 < float(Ratio(*end)) < 1e150 for end in sigmas.extremes()):
         return Column([bottom * bottom / (top * top) for top, bottom in ratios], FLOATS)
     exact: list[Pair] = [weight_of(Ratio(*r)).fraction().as_integer_ratio() for r in ratios]
@@ -51,11 +57,15 @@ def sigma_not_positive(row: int, value: float) -> FitError:
 def reading_noise(
     weight: object, sigma: object, known_sigma: bool, one_sigma: Ratio | None, is_weighted: bool
 ) -> Ratio:
-    """A new reading's variance over s², given the fit's own settings in the last three."""
+    """The variance of a new reading divided by s², which is 1 / its weight.
+
+    `weight` and `sigma` are what the user gave for the reading. The other arguments describe the
+    fit: whether it was given σ, that σ if it was one number, and whether it has weights.
+    """
     if sigma is not None:
         if not known_sigma:
             raise FitError("the fit was not given sigma, so a reading takes none: see weight=")
-        read_sigma(sigma, weight)
+        read_sigma(sigma, weight)  # This refuses a weight beside a σ.
         return ONE / weight_of(read_positive(sigma, "sigma"))
     if weight is not None:
         return ONE / read_positive(weight, "weight")
@@ -63,7 +73,7 @@ def reading_noise(
         return ONE / weight_of(one_sigma)
     if known_sigma:
         raise FitError("each point has its own sigma, so the new reading needs one: pass sigma=")
-    if is_weighted:  # weights have no natural unit, so 1 is no safe default
+    if is_weighted:  # Weights have no natural unit, so 1 is no safe default.
         raise FitError(
             "the fit is weighted, so the new reading needs a weight too: "
             "pass weight=, on the same scale as the fit's weights"

@@ -88,10 +88,14 @@ class Table:
         return self._positions[found]
 
     def _order(self, found: Names, width: int | None, place: str) -> Sequence[int]:
-        is_whole = width is None or len(found) == width
-        if is_whole and self.labels is None and not self._has_points:
+        """The position of each predictor among labels that are free of any index.
+
+        If there are too many or too few, all are returned, for the caller to refuse.
+        """
+        has_right_width = width is None or len(found) == width
+        if has_right_width and self.labels is None and not self._has_points:
             self.labels = found
-        elif width and (is_whole or self._allows_extra_columns):
+        elif width and (has_right_width or self._allows_extra_columns):
             order, self.labels = find_predictors(found, width, self.labels, self._alias, place)
             return order
         return range(len(found))

@@ -1,11 +1,11 @@
-"""What the public functions take."""
+"""The types of the arguments that the public functions take."""
 
 from collections.abc import Iterable
 from typing import Any, Literal, SupportsFloat, TypeAlias
 
 Number: TypeAlias = SupportsFloat | str
 Numbers: TypeAlias = Iterable[Number | None]
-Rows: TypeAlias = Iterable[Any]  # a DataFrame is an iterable of labels, not of rows
-Predictor: TypeAlias = Number | Numbers | None  # one x, or one row of predictor values
+Rows: TypeAlias = Iterable[Any]  # The items are Any, since a DataFrame iterates over its labels.
+Predictor: TypeAlias = Number | Numbers | None  # This is one x, or one row of predictors.
 NanPolicy: TypeAlias = Literal["raise", "omit"]
-Sigma: TypeAlias = Number | Numbers | None  # one standard deviation, or one per point
+Sigma: TypeAlias = Number | Numbers | None  # This is one σ for all points, or one for each.

@@ -1,4 +1,4 @@
-"""A list of users' values to a Column.
+"""Reads a list of the user's values as a Column.
 
 `read_optional` defines what each value means. The rest of this module gets the
 same answer for ordinary lists without a Python call per value.
@@ -10,18 +10,20 @@ from decimal import Decimal
 from typing import Any
 
 from .._exact.column import Column
-from .numbers import LOSSES, is_missing, read_optional
+from .numbers import INEXACT_TRAPS, is_missing, read_optional
 
 _NUMPY_FLOATS = ("float64", "float32", "float16")
+# Decimals of up to 100 digits, with exponents within ±100, are converted in bulk. Any other makes
+# this context raise an error, and the values are then read one by one.
 _ORDINARY = decimal.Context(
-    100, Emin=-100, Emax=100, clamp=0, traps=[*LOSSES, decimal.Rounded, decimal.Clamped]
+    100, Emin=-100, Emax=100, clamp=0, traps=[*INEXACT_TRAPS, decimal.Rounded, decimal.Clamped]
 )
 
 
 def read_values(values: Sequence[Any], place: str, rows: Sequence[int]) -> tuple[Column, list[int]]:
-    """The column, and where in it a value is missing and it holds a stand-in.
+    """The column, and the positions of the missing values, for which it holds 0.
 
-    `place` is like "x[#]", and `rows` are the positions that take the place of the #.
+    For messages, `place` is a text such as "x[#]", and `rows` has the number for each value's #.
     """
     missing = [
         k for k, v in enumerate(values) if (type(v) is not float or v != v) and is_missing(v)
@@ -40,7 +42,11 @@ def read_values(values: Sequence[Any], place: str, rows: Sequence[int]) -> tuple
 
 
 def converted(values: Sequence[Any]) -> Column | None:
-    """The column of ints and floats of any width, or of decimals, unless one is unusual."""
+    """Convert ints and floats of any width, or else decimals, in bulk.
+
+    Returns None if the values must be read one by one: if any is missing, invalid or very long,
+    or if the types are mixed in another way.
+    """
     builtin = {kind: _builtin(kind) for kind in set(map(type, values))}
     kinds = set(builtin.values())
     if kinds == {int}:
@@ -50,6 +56,8 @@ def converted(values: Sequence[Any]) -> Column | None:
             column = Column.of([*map(float, values)])
         except OverflowError:
             return None
+        # Floats hold ints exactly up to 2⁵³. No value exceeds the norm, so if that is below 2⁵²,
+        # which leaves room for its own rounding, then no int was rounded.
         if column and column.norm >= 2**52:
             exact = all(abs(int(v)) <= 2**53 for v in values if builtin[type(v)] is int)
             return column if exact else None
@@ -68,14 +76,16 @@ def _builtin(kind: type) -> type:
 
 
 def _decimals(values: Sequence[Any]) -> Column | None:
-    if any(v.bit_length() > 300 for v in values if type(v) is int):  # slow to convert
+    """Text, Decimals and ints as integers over a power of 10, if `_ORDINARY` holds them all."""
+    # An int of 300 bits nearly fills the context's 100 digits, and a huge one is slow to convert.
+    if any(v.bit_length() > 300 for v in values if type(v) is int):
         return None
     with decimal.localcontext(_ORDINARY):
         try:
             numbers = list(map(Decimal, values))
-            # An exact sum has as many places as the term that has most.
+            # An exact sum has as many decimal places as the number that has most.
             exponent = sum(numbers, Decimal(0)).as_tuple().exponent
-            if isinstance(exponent, str):  # nan or infinity
+            if isinstance(exponent, str):  # One of the numbers is nan or infinite.
                 return None
             scale = 10**-exponent
             return Column(map(int, map(Decimal(scale).__mul__, numbers)), scale)

@@ -37,7 +37,8 @@ from . import storage
 class Sums:
     """The exact totals behind a line, a polynomial of some degree, or several predictors.
 
-    Sums add and subtract like the sets of points that they stand for. Threads may share one.
+    Sums add and subtract like the sets of points that they stand for. Predictors that have names
+    are matched by name. Threads may share one.
 
     >>> import lsfit
     >>> first, second = Sums(), Sums()
@@ -81,6 +82,7 @@ class Sums:
         (Fraction(-557, 1400), Fraction(3383, 1680))
         """
         n = read_count(n, "n", 1, MAX_COUNT)
+        # The totals of a polynomial are Σxᵏ up to twice its degree, and Σxᵏy up to its degree.
         of_x = [(n, 1), *_read_list(sum_x, "sum_x", 2 * MAX_DEGREE)]
         with_y = [read_number(sum_y, "sum_y"), *_read_list(sum_xy, "sum_xy", MAX_DEGREE)]
         degree = len(with_y) - 1
@@ -160,7 +162,8 @@ class Sums:
         return self.copy().__iadd__(other)
 
     def __radd__(self, other: int) -> Self:
-        return self.copy() if type(other) is int and other == 0 else NotImplemented  # for sum()
+        # The built-in sum() starts from the int 0.
+        return self.copy() if type(other) is int and other == 0 else NotImplemented
 
     def __iadd__(self, other: Sums) -> Self:
         if not isinstance(other, Sums):
@@ -183,6 +186,7 @@ class Sums:
         if not isinstance(other, Sums):
             return NotImplemented
         ours = self._totals
+        # A Sums must equal itself even if another thread changes it between two reads.
         theirs = ours if other is self else other._totals
         return ours.has_yy == theirs.has_yy and ours.agrees_with(theirs)
 
@@ -228,6 +232,7 @@ class Sums:
         terms = self._totals.terms
         y_power = read_count(y_power, "y_power", 0, 2)
         name = f"x_power, with y_power={y_power} in Sums({terms}),"
+        # A total is the product of two terms, and each that is not y can be x to the degree.
         x_power = read_count(x_power, name, 0, (2 - y_power) * max(terms.degree, 1))
         if terms.x_count > 1 and (x_power or y_power):
             raise FitError(f"Sums({terms}) has several x: read its totals in normal_equations()")
@@ -255,6 +260,7 @@ class Sums:
         if len(ratios) < (y if totals.terms.predictors else 1):
             raise FitError(f"coefficients has {len(ratios)} values: pass {y}, intercept first")
         totals.require_yy()
+        # With the coefficient −1 for y, the combination of the terms is f − y.
         sse = sum_of_squares(totals, {k: Ratio(*b) for k, b in [*enumerate(ratios), (y, (-1, 1))]})
         if sse < 0:
             raise impossible("a negative SSE")
@@ -287,6 +293,7 @@ def _table(name: str, totals: Totals) -> Table:
 
 
 def _labelled(totals: Totals, labels: Names | None) -> Totals:
+    """The totals with these names for the predictors, which must be distinct."""
     if labels == totals.terms.labels:
         return totals
     check_distinct(labels)
@@ -294,6 +301,7 @@ def _labelled(totals: Totals, labels: Names | None) -> Totals:
 
 
 def _after_removal(totals: Totals) -> Totals:
+    """Drop any scale that only the removed points needed, and refuse totals that no data have."""
     totals = trimmed(totals)
     check_possible(totals)
     return totals
