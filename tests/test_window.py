@@ -90,3 +90,11 @@ def test_a_fit_and_a_copy_do_not_follow_the_window():
 def test_a_bad_extent(options):
     with pytest.raises(FitError, match=r"size|span"):
         Window(**options)
+
+
+def test_a_window_emptied_by_a_far_future_x():
+    window = Window(span=60)
+    for x in (1, 2, 3, 1e12, 4, 5):
+        window.add(x, x)
+    with pytest.raises(lsfit.SingularError, match="999999999940 < x <= 1000000000000"):
+        window.fit()

@@ -99,3 +99,11 @@ def test_a_format_sets_the_digits():
 def test_repr_is_short():
     fit = lsfit.fit_polynomial(range(20), [k * k % 7 for k in range(20)], 15)
     assert repr(fit).endswith(" ..., n=20>") and len(repr(fit)) < 120
+
+
+def test_names_that_could_be_misread():
+    rows, y = [[0, 0], [1, 0], [0, 1]], [1, 3, 4]
+    assert str(lsfit.fit_multiple(rows, y, names=["lambda", "y"])) == "z = 1 + 2*`lambda` + 3*y"
+    fit = lsfit.fit_multiple(rows, y, names=["a\u00a0b", "c` + `d"])
+    assert str(fit) == "y = 1 + 2*`a\u00a0b` + 3*`c\\` + \\`d`"
+    assert ">5\u00a0kg<" in str(fit.plot(rows, y, x_label="5\u00a0kg")).replace("&#160;", "\u00a0")

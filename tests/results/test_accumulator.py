@@ -261,3 +261,16 @@ def test_rounded_totals_still_give_coefficients():
 def test_misuse(call, message):
     with pytest.raises(FitError, match=message):
         call()
+
+
+def test_weights_of_mean_1():
+    x, y = [1, 2, 3, 4], [2, 4, 5, 4]
+    fit = lsfit.fit_line(x, y, weights=[0.5, 1.5, 0.5, 1.5])
+    for same in (fit, lsfit.fit_sums(Sums.from_json(fit.sums.to_json()))):
+        assert "sum(w*(y - fit)^2)" in str(same.summary()) and "sum(w*x)" in str(same.explain())
+        with pytest.raises(FitError, match="pass weight="):
+            same.prediction_interval(1)
+    sums = lsfit.fit_line(x, y).sums
+    sums.add(9, 9, weight=2)
+    sums.remove(9, 9, weight=2)
+    assert "sum((y - fit)^2)" in str(lsfit.fit_sums(sums).summary())

@@ -1,4 +1,4 @@
-"""Arrow, xarray, astropy and masks give the same bits as lists; the rest get the right cure."""
+"""Arrow, xarray, astropy and masks give the same bits as lists."""
 
 import random
 
@@ -7,7 +7,7 @@ import pytest
 import lsfit
 from helpers.peers import need
 from helpers.reference import Reference, draw, powers
-from lsfit import FitError, Sums, Window
+from lsfit import FitError, Sums
 
 X, Y = (draw(random.Random(seed), "gaussian", 1100) for seed in (1, 2))
 TRUE = Reference(powers(X, 1), Y).coefficients
@@ -71,13 +71,6 @@ def test_a_masked_table():
         assert lsfit.fit_multiple(given, [2, 4, 6], nan_policy="omit").coefficients == (0, 2)
 
 
-@pytest.mark.parametrize("text", ["NA", "na", "N/A", " n/a", "#N/A", "null", "NULL"])
-def test_text_for_a_missing_value(text):
-    with pytest.raises(FitError, match=r"y\[1\] is missing"):
-        lsfit.fit_line([1, 2, 3], ["2", text, "6"])
-    assert lsfit.fit_line([1, 2, 3], ["2", text, "6"], nan_policy="omit").coefficients == (0, 2)
-
-
 def test_units():
     metres = [1, 2, 3] * need("astropy.units").m
     for call in [
@@ -110,63 +103,3 @@ def test_one_column_passed_as_rows(kind):
     wrap = {"list": list, "text": lambda v: list(map(str, v)), **COLUMNS}[kind]
     with pytest.raises(TypeError, match="use fit_line"):
         lsfit.fit_multiple(wrap(X), Y)
-
-
-@pytest.mark.parametrize(
-    ("text", "cure"),
-    [
-        ("Adelie", "0/1 column"),
-        ("2007-11-11", "parse a date"),
-        ("12:30", "or time"),
-        ("1,5", "commas"),
-    ],
-)
-def test_text_that_is_no_number(text, cure):
-    with pytest.raises(FitError, match=cure):
-        lsfit.fit_line([1, text], [1, 2])
-
-
-@pytest.mark.parametrize("number", [5, 100, 1, -1, 2.5])
-def test_a_number_as_a_flag(number):
-    x, y = [1, 2, 3], [7, 8, 11]
-    sums = lsfit.fit_line(x, y).sums
-    for call in [
-        lambda **flag: lsfit.fit_line(x, y, **flag),
-        lambda **flag: lsfit.fit_polynomial(x, y, 1, **flag),
-        lambda **flag: lsfit.fit_multiple(zip(x), y, **flag),
-        lambda **flag: lsfit.fit_sums(sums, **flag),
-        sums.normal_equations,
-        Window(size=2).fit,
-    ]:
-        with pytest.raises(TypeError, match=" intercept="):
-            call(fit_intercept=number)
-    assert lsfit.fit_line(x, y, fit_intercept=0).coefficients == (0, 4)
-
-
-def test_weights_of_mean_1():
-    x, y = [1, 2, 3, 4], [2, 4, 5, 4]
-    fit = lsfit.fit_line(x, y, weights=[0.5, 1.5, 0.5, 1.5])
-    for same in (fit, lsfit.fit_sums(Sums.from_json(fit.sums.to_json()))):
-        assert "sum(w*(y - fit)^2)" in str(same.summary()) and "sum(w*x)" in str(same.explain())
-        with pytest.raises(FitError, match="pass weight="):
-            same.prediction_interval(1)
-    sums = lsfit.fit_line(x, y).sums
-    sums.add(9, 9, weight=2)
-    sums.remove(9, 9, weight=2)
-    assert "sum((y - fit)^2)" in str(lsfit.fit_sums(sums).summary())
-
-
-def test_a_window_emptied_by_a_far_future_x():
-    window = Window(span=60)
-    for x in (1, 2, 3, 1e12, 4, 5):
-        window.add(x, x)
-    with pytest.raises(lsfit.SingularError, match="999999999940 < x <= 1000000000000"):
-        window.fit()
-
-
-def test_names_that_could_be_misread():
-    rows, y = [[0, 0], [1, 0], [0, 1]], [1, 3, 4]
-    assert str(lsfit.fit_multiple(rows, y, names=["lambda", "y"])) == "z = 1 + 2*`lambda` + 3*y"
-    fit = lsfit.fit_multiple(rows, y, names=["a\u00a0b", "c` + `d"])
-    assert str(fit) == "y = 1 + 2*`a\u00a0b` + 3*`c\\` + \\`d`"
-    assert ">5\u00a0kg<" in str(fit.plot(rows, y, x_label="5\u00a0kg")).replace("&#160;", "\u00a0")

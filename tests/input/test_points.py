@@ -1,5 +1,7 @@
 """Values are paired with the right rows, or the call is refused."""
 
+import itertools
+
 import pytest
 
 import lsfit
@@ -98,3 +100,16 @@ def test_one_source_behind_two_generators(n):
 def test_separate_generators_pair_up(n):
     fit = lsfit.fit_line(iter(range(n)), iter(range(0, 2 * n, 2)), weights=iter(range(1, n + 1)))
     assert (fit.n, fit.coefficients) == (n, (0, 2))
+
+
+@pytest.mark.parametrize(("x", "y"), [(3, 2), (0, 1), (1024, 1025), (2048, 1024), (5000, 4999)])
+def test_unequal_lengths(x, y):
+    with pytest.raises(FitError, match=f"^{'x' if x < y else 'y'} has {min(x, y)} values but"):
+        lsfit.fit_line(iter(range(x)), iter(range(y)))
+
+
+def test_one_iterator_as_two_columns():
+    values = iter(range(2048))
+    with pytest.raises(FitError, match=r"itertools\.tee"):
+        lsfit.fit_line(values, values)
+    assert lsfit.fit_line(*itertools.tee(range(2048))).n == 2048
