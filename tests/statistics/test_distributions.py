@@ -6,8 +6,9 @@ from fractions import Fraction
 import pytest
 
 from helpers.peers import need
+from lsfit._exact.enclosure import Enclosure
 from lsfit._exact.ratio import Ratio
-from lsfit.statistics.distributions import ENDLESS, f_tail, t_quantile
+from lsfit.statistics.distributions import ENDLESS, f_tail, log_ratio, t_quantile
 
 mp = need("mpmath")
 
@@ -81,6 +82,26 @@ def test_the_oracle_is_mpmaths_incomplete_beta():
     for f in (mp.mpf("0.3"), mp.mpf(9)):
         expected = mp.betainc(3.5, 2, 0, 7 / (7 + 4 * f), regularized=True)
         assert abs(true_tail(f, 4, 7) - expected) < 1e-100
+
+
+def test_only_the_value_of_a_ratio_decides_the_bits():
+    rng = random.Random(1)
+    for _ in range(2000):
+        top, bottom = rng.getrandbits(rng.randint(900, 1300)) + 1, rng.getrandbits(99) + 1
+        common = rng.getrandbits(60) + 1
+        assert log_ratio(top * common, bottom * common) == log_ratio(top, bottom)
+        assert t_tail(Ratio(top * common, bottom * common), 1) == t_tail(Ratio(top, bottom), 1)
+    assert abs(log_ratio(top, bottom) / mp.log(mp.mpf(top) / bottom) - 1) < 1e-15
+
+
+@pytest.mark.parametrize("spare_bits", [48, 52, 56, 70])
+def test_an_enclosed_f_gives_the_bits_of_the_exact_one(spare_bits):
+    rng, scale = random.Random(spare_bits), 2**100
+    for _ in range(1000):
+        top, margin = rng.randrange(8 * scale), scale >> spare_bits
+        exact = Ratio(top, scale)
+        enclosure = Enclosure(top - margin, top + margin, scale, lambda exact=exact: exact)
+        assert t_tail(enclosure, 30) == t_tail(exact, 30)
 
 
 def test_the_ends():

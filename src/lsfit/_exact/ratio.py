@@ -47,7 +47,10 @@ class Ratio:
         return Ratio(self.numerator * other.denominator, self.denominator * other.numerator)
 
     def __sub__(self, other: Ratio | int) -> Ratio:
-        return self + -other
+        if not isinstance(other, _EXACT):
+            return NotImplemented
+        top, bottom = other.numerator, other.denominator
+        return Ratio(self.numerator * bottom - top * self.denominator, self.denominator * bottom)
 
     def __rsub__(self, other: int) -> Ratio:
         return -self + other
@@ -64,10 +67,14 @@ class Ratio:
         return self.numerator * other.denominator < other.numerator * self.denominator
 
     def __gt__(self, other: Ratio | int) -> bool:
-        return -self < -other
+        if not isinstance(other, _EXACT):
+            return NotImplemented
+        return self.numerator * other.denominator > other.numerator * self.denominator
 
     def __eq__(self, other: object) -> bool:
-        return isinstance(other, _EXACT) and not self - other
+        if not isinstance(other, _EXACT):
+            return NotImplemented
+        return self.numerator * other.denominator == other.numerator * self.denominator
 
     def __bool__(self) -> bool:
         return self.numerator != 0
@@ -99,10 +106,7 @@ class Ratio:
 
     def root(self, bits: int = 64) -> Ratio:
         """The square root to these bits or more. Only the value decides, not how it is written."""
-        top, bottom = abs(self.numerator), self.denominator
-        size = top.bit_length() - bottom.bit_length()
-        size -= (top >> size if size > 0 else top << -size) < bottom  # now exactly ⌊log₂⌋
-        return self._root(bits - size // 2)
+        return self._root(bits - floor_log2(abs(self.numerator), self.denominator) // 2)
 
     def nearest_root(self) -> float:
         size = self.numerator.bit_length() - self.denominator.bit_length()
@@ -141,6 +145,12 @@ class Settles(Protocol):
 def sqrt(square: Settles) -> float:
     """The float nearest to the square root. That of −q is −√q."""
     return square.settle(Ratio.nearest_root)
+
+
+def floor_log2(top: int, bottom: int) -> int:
+    """⌊log₂(top / bottom)⌋, for positive integers."""
+    exponent = top.bit_length() - bottom.bit_length()  # This is right, or one too high.
+    return exponent - ((top >> exponent if exponent > 0 else top << -exponent) < bottom)
 
 
 def to_ratio(value: Decimal | Fraction | float) -> Ratio:

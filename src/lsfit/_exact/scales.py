@@ -41,8 +41,10 @@ def trimmed(totals: Totals, *, always: bool = False) -> Totals:
 
 def denominator_of_square(totals: Totals, term: int) -> int:
     """The denominator of Σwt², less what the weights account for. It is small for integers."""
-    square, weight = (totals.total(k, k).fraction().denominator for k in (term, 0))
-    return square // gcd(square, weight)
+    square, weight = totals.total(term, term), totals.total(0, 0)
+    of_square = square.denominator // gcd(square.numerator, square.denominator)
+    of_weight = weight.denominator // gcd(weight.numerator, weight.denominator)
+    return of_square // gcd(of_square, of_weight)
 
 
 def short_scales(terms: Terms, totals: Sequence[Pair]) -> list[int]:

@@ -230,8 +230,7 @@ class Analysis:
 
     def tail(self, f: Quantity, df: int) -> float:
         """The chance of an F this large, with `df` degrees above and those of s² below."""
-        df_s2 = self.df_s2
-        return f.settle(lambda value: f_tail(value, df, df_s2))
+        return f_tail(f, df, self.df_s2)
 
     def critical_t(self, level: object) -> Ratio:
         """How many standard errors an interval of this level reaches each way."""

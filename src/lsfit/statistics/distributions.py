@@ -11,26 +11,54 @@ floats is formed in integers and then rounded.
 from functools import lru_cache
 from math import exp, log, log1p, nan, pi, sqrt
 
-from .._exact.ratio import Pair, Ratio
+from .._exact.enclosure import Quantity
+from .._exact.ratio import ZERO, Pair, Ratio, floor_log2
 
 # With this many degrees of freedom, t is normal and df·F is χ², to far more than a float's digits.
 ENDLESS = 10**40
 
+# A far tail of χ² on 10⁷ degrees magnifies the relative error of f 100,000 times. Keeping this
+# many bits of f leaves that below 1e-14.
+_F_BITS = 64
+_TINY_F_BITS = 120  # Below 2⁻¹²⁰, the chance of a smaller F is at most about √f, so p rounds to 1.
+
+# For Student's t below about 2.2, the continued fraction is slow, and a series for 1 − p is quick.
+_SERIES_Y = 0.3  # The terms of the series fall, in the end, by a factor of y each.
+_SERIES_BELOW_MEAN = 2.0  # Up to here p is above 0.02, so 1 − (1 − p) loses under two digits.
+
+_NORMAL_EXPONENTS = 1022  # Floats have all their bits from 2⁻¹⁰²² up.
 _LOG_2PI = log(2 * pi)
 _STIRLING_SERIES = (1 / 12, -1 / 360, 1 / 1260, -1 / 1680, 1 / 1188, -691 / 360360)
 
 
-def f_tail(f: Ratio, df_model: int, df_resid: int) -> float:
+def f_tail(f: Quantity, df_model: int, df_resid: int) -> float:
     """P(F > f) = Iₓ(df_resid/2, df_model/2), at x = df_resid / (df_resid + df_model·f).
 
     The square of Student's t is F with df_model = 1.
     """
-    if not f.denominator:
-        return 0.0 if f.numerator else nan
-    if f.numerator <= 0:
+    # The float arithmetic below is not quite monotonic, so it cannot settle an Enclosure itself.
+    # Rounding f first makes the result the same whichever solver found f.
+    f = f.settle(_rounded)
+    top, bottom = f.numerator, f.denominator
+    if not bottom:
+        return 0.0 if top else nan
+    if not top:
         return 1.0
-    log_tail, _ = _log_beta(df_resid, df_model, df_resid * f.denominator, df_model * f.numerator)
+    log_tail, _ = _log_beta(df_resid, df_model, df_resid * bottom, df_model * top)
     return exp(log_tail)
+
+
+def _rounded(f: Ratio) -> Ratio:
+    """f to the nearest _F_BITS binary places after its first bit; or 0, if it is tiny."""
+    top, bottom = f.numerator, f.denominator
+    if not bottom:
+        return f
+    if top << _TINY_F_BITS < bottom:
+        return ZERO
+    places = _F_BITS - floor_log2(top, bottom)
+    if places < 0:
+        return Ratio(round(Ratio(top, bottom << -places)) << -places)
+    return Ratio((top << places + 1) // bottom + 1 >> 1, 1 << places)
 
 
 @lru_cache(maxsize=256)
@@ -72,11 +100,23 @@ def _log_beta(twice_a: int, twice_b: int, x_part: int, y_part: int) -> tuple[flo
         + _log_power(b, y_part, whole, below_mean, a)
     )
 
-    # The fraction converges below the mean. Above it, use Iₓ(a, b) = 1 − I_y(b, a). Just below
-    # it the fraction is slow, and the result is above 0.05, so that loses little.
-    if below_mean >= (0.9 if y < 0.3 else 0):
+    # The fraction converges below the mean. Above it, use Iₓ(a, b) = 1 − I_y(b, a).
+    if twice_b == 1 and y < _SERIES_Y and below_mean < _SERIES_BELOW_MEAN:
+        return log1p(-exp(log_front) * _series(b, a, y)), log_front
+    if below_mean >= 0:
         return log_front - log(_continued_fraction(a, b, x_part / whole, below_mean)), log_front
     return log1p(-exp(log_front) / _continued_fraction(b, a, y, -below_mean)), log_front
+
+
+def _series(a: float, b: float, x: float) -> float:
+    """Iₓ(a, b) over xᵃ·yᵇ / B(a, b), as the series (1 + x·(a + b)/(a + 1) + ...) / a."""
+    total, term, top, bottom = 0.0, 1.0 / a, a + b, a + 1.0
+    while total + term != total:
+        total += term
+        term *= top * x / bottom
+        top += 1.0
+        bottom += 1.0
+    return total
 
 
 def _continued_fraction(a: float, b: float, x: float, below_mean: float) -> float:
@@ -125,8 +165,8 @@ def _log_power(a: float, part: int, whole: int, first_order: float, b: float) ->
 
 
 def log_ratio(top: int, bottom: int) -> float:
-    """log(top / bottom), even where the ratio is past the range of floats."""
-    size = top.bit_length() - bottom.bit_length()
-    if abs(size) < 1000:
+    """log(top / bottom), even past the range of floats. Only the ratio's value decides the bits."""
+    exponent = floor_log2(top, bottom)
+    if abs(exponent) < _NORMAL_EXPONENTS:
         return log(top / bottom)
-    return log((top << max(-size, 0)) / (bottom << max(size, 0))) + size * log(2)
+    return log((top << max(-exponent, 0)) / (bottom << max(exponent, 0))) + exponent * log(2)
