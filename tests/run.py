@@ -5,7 +5,7 @@ python3 tests/run.py bare [pytest arguments]    with pytest alone installed
 python3 tests/run.py oldest-numpy [pytest arguments]
 python3 tests/run.py lint
 python3 tests/run.py speed [words that select rows]
-python3 tests/run.py limits
+python3 tests/run.py limits [words that select parts]
 python3 tests/run.py accuracy
 """
 

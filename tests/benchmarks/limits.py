@@ -1,13 +1,18 @@
-"""How soon refusals come, how time and memory grow, and the cost of the largest fits."""
+"""How soon refusals come, how time and memory grow, and the cost of the largest fits.
+
+Words on the command line select parts, as in `python3 tests/run.py limits designs`.
+"""
 
 import random
 import resource
+import sys
 import time
 from functools import partial
 
 import numpy as np
 
 import lsfit
+from helpers.designs import design, every_figure, random_choices
 from helpers.refusals import refusals
 
 from .speed import peak_bytes
@@ -77,10 +82,47 @@ def largest_fits(rng):
         print(f"{name}: {seconds:.2f} s; then {more}", flush=True)
 
 
-if __name__ == "__main__":
-    streams(random.Random())  # first, while the peak of memory is still low
+def designs():
+    """Every figure of designs of dummies, beside Gaussian data of the same size."""
+    rng, worst = random.Random(1), 0
+    # The first two are the hardest kinds: half of their covariances are zeros among long fractions.
+    hardest = [["two sites", b, "weights", "Gaussian y", True] for b in (True, False)]
+    for columns, count in [(50, 16), (100, 10), (200, 4), (300, 2)]:
+        for choices in [*hardest, *[random_choices(rng) for _ in range(count)]]:
+            rows, y, options = design(rng.random(), columns, *choices)
+            gaussian = [[rng.gauss(0, 1) for _ in row] for row in rows]
+            seconds, usual = (
+                timed(lambda data=data: [*every_figure(*data)])
+                for data in [(rows, y, options), (gaussian, [rng.gauss(0, 1) for _ in y], options)]
+            )
+            worst = max(worst, seconds / usual)
+            layout, balanced, weighting, response, intercept = choices
+            print(
+                f"{len(rows):,} rows of {len(rows[0])} dummies, {layout}, {'un' * (not balanced)}"
+                f"balanced, {weighting}, {response}{', no intercept' * (not intercept)}: "
+                f"{seconds:.2f} s, {seconds / usual:.2f} times Gaussian data's",
+                flush=True,
+            )
+    print(f"designs: none refused, and the worst took {worst:.2f} times as long as Gaussian data")
+
+
+def timed_refusals():
     for name, (call, _) in refusals().items():
         print(f"refused in {timed(lambda call=call: refused(call)):.3f} s: {name}")
-    reversed_windows()
-    growth()
-    largest_fits(random.Random())
+
+
+PARTS = {
+    "streams": lambda: streams(random.Random()),  # This goes first, while peak memory is low.
+    "refusals": timed_refusals,
+    "windows": reversed_windows,
+    "growth": growth,
+    "largest": lambda: largest_fits(random.Random()),
+    "designs": designs,
+}
+
+if __name__ == "__main__":
+    if unknown := set(sys.argv[1:]) - set(PARTS):
+        sys.exit(f"no part is called {unknown.pop()!r}: choose from {', '.join(PARTS)}")
+    for name, part in PARTS.items():
+        if name in (sys.argv[1:] or PARTS):
+            part()

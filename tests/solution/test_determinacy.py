@@ -1,14 +1,17 @@
 """Predictors that differ only by float rounding are refused, and no others."""
 
 import itertools
+import math
 import random
 from fractions import Fraction
 
 import pytest
 
 import lsfit
+from helpers.designs import design
 from helpers.reference import Reference, dot, inverse
 from helpers.shared_data import nist
+from lsfit.solution import enclosed
 
 
 def collinear_names(columns, **options):
@@ -110,3 +113,20 @@ def test_exactly_at_the_threshold():
 def test_the_message(rows, message):
     with pytest.raises(lsfit.SingularError, match=message):
         lsfit.fit_multiple(rows, range(5))
+
+
+@pytest.mark.parametrize("balanced", [True, False])
+@pytest.mark.parametrize("layout", ["one-way", "two-way"])
+def test_both_solvers_name_the_same_predictors(layout, balanced, monkeypatch):
+    rows, y, _ = design(1, 12, layout, balanced, "unweighted", "Gaussian y", False)
+    # Give every level its dummy, beside the intercept and a predictor that takes no part.
+    rows = [[*row, 2 - sum(row), math.sin(k)] for k, row in enumerate(rows)]
+    messages = []
+    for work in (math.inf, 0):
+        monkeypatch.setattr(enclosed, "elimination_work", lambda rows, work=work: work)
+        with pytest.raises(lsfit.SingularError) as error:
+            lsfit.fit_multiple(rows, y)
+        messages.append(str(error.value))
+    assert messages[0] == messages[1]
+    last = len(rows[0])
+    assert f"and 'x{last - 1}' are collinear with the intercept" in messages[0]

@@ -29,38 +29,68 @@ class Enclosure:
             self._finer = self._refine()
         return self._finer
 
+    @property
+    def includes_zero(self) -> bool:
+        low, high, _ = self._ends
+        return low <= 0 <= high
+
     def settle(self, rounding: Callable[[Ratio], T]) -> T:
         """The result of a monotonic function: if both ends give it, so does all between them."""
-        low, high, denominator = self._ends
-        result = rounding(Ratio(high, denominator))
-        return (
-            result if result == rounding(Ratio(low, denominator)) else self.finer.settle(rounding)
-        )
+        number: Quantity = self
+        while isinstance(number, Enclosure):
+            low, high, denominator = number._ends
+            result = rounding(Ratio(high, denominator))
+            if result == rounding(Ratio(low, denominator)):
+                return result
+            number = number.finer
+        return rounding(number)
 
     def roughly(self) -> Ratio:
         low, high, denominator = self._ends
         return Ratio(low + high, 2 * denominator)
 
     def exactly(self) -> Ratio:
-        return self.finer.exactly()
+        number: Quantity = self
+        while isinstance(number, Enclosure):
+            number = number.finer
+        return number
+
+    # A sum or a product refines only the operand that adds more to its width. The other may be
+    # costly to refine and make no difference, as when it is multiplied by what turns out to be 0.
 
     def __add__(self, other: Quantity | int) -> Quantity:
         (a, b, d), (p, q, e) = self._ends, _ends(other)
         if not e:  # inf or nan
             return Ratio(p, 0)
-        return between(a * e + p * d, b * e + q * d, d * e, lambda: self.finer + _finer(other))
+
+        def refine() -> Quantity:
+            if isinstance(other, Enclosure) and (q - p) * d > (b - a) * e:
+                return self + other.finer
+            return self.finer + other
+
+        return between(a * e + p * d, b * e + q * d, d * e, refine)
 
     def __mul__(self, other: Quantity | int) -> Quantity:
         (a, b, d), (p, q, e) = self._ends, _ends(other)
         if not e:
             return Ratio(p and p * self._sign(), 0)
+
+        def refine() -> Quantity:
+            # Each operand adds its own width times the size of the other.
+            if isinstance(other, Enclosure) and (q - p) * max(b, -a) > (b - a) * max(q, -p):
+                return self * other.finer
+            return self.finer * other
+
         corners = (a * p, b * p) if p == q else (a * p, a * q, b * p, b * q)
-        return between(min(corners), max(corners), d * e, lambda: self.finer * _finer(other))
+        return between(min(corners), max(corners), d * e, refine)
 
     def __rtruediv__(self, other: Quantity | int) -> Quantity:
+        divisor: Quantity = self
+        while isinstance(divisor, Enclosure) and divisor.includes_zero:
+            divisor = divisor.finer
+        if divisor is not self:
+            return ONE / divisor * other
         a, b, d = self._ends
-        if a <= 0 <= b:
-            return ONE / self.finer * other
         return Enclosure(d * a, d * b, a * b, lambda: ONE / self.finer) * other
 
     def __truediv__(self, other: Quantity | int) -> Quantity:
@@ -86,6 +116,9 @@ class Enclosure:
 
     def __gt__(self, other: Quantity | int) -> bool:
         return (self - other).settle(lambda gap: gap > 0)
+
+    def __eq__(self, other: object) -> bool:
+        return isinstance(other, (Enclosure, Ratio, int)) and not self - other
 
     def __bool__(self) -> bool:
         return self._sign() != 0
@@ -116,7 +149,3 @@ def _ends(number: Quantity | int) -> tuple[int, int, int]:
     if isinstance(number, Enclosure):
         return number._ends
     return number.numerator, number.numerator, number.denominator
-
-
-def _finer(number: Quantity | int) -> Quantity | int:
-    return number.finer if isinstance(number, Enclosure) else number

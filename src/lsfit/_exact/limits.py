@@ -57,6 +57,16 @@ def enclosure_work(unknowns: int, bits: int) -> float:
     return 0.6 * unknowns**3 * (bits / 30 + 4) ** 2
 
 
+def refinement_work(unknowns: int, bits: int, matrix_bits: int, steps: int) -> float:
+    """The same for these steps of iterative refinement, each of which gains about `bits` bits.
+
+    A step multiplies a vector by the inverse and then by the matrix. The guesses at the exact
+    solution run Euclid's algorithm on all the bits so far. The two factors were measured.
+    """
+    products = unknowns**2 * (bits / 30 + 4) * (bits / 30 + 4 + matrix_bits / 30 + 4)
+    return 0.36 * steps * products + 40 * (steps * bits / 30) ** 2
+
+
 def check_work(work: float, unknowns: int) -> None:
     """Refuse what would take too long, before it starts."""
     if work > MAX_WORK:

@@ -53,8 +53,10 @@ def _collinear_terms(solution: AnySolution) -> list[int]:
     reproduced = [
         j
         for j, term in enumerate(fitted)
-        if term and not abs(total(term, term) * inverse(j, j)) < 1 << THRESHOLD_BITS
+        if not abs(total(term, term) * inverse(j, j)) < 1 << THRESHOLD_BITS
     ]
+    if not any(fitted[j] for j in reproduced):  # The rule is for predictors, not the intercept.
+        return []
 
     def takes_part(k: int, j: int) -> bool:
         # 1 − ρ² is tiny, for the partial correlation ρ of the two columns.

@@ -1,54 +1,72 @@
-"""Large systems: each quantity is enclosed, from an approximate inverse and its proven error.
+"""Large systems: each quantity is enclosed between two bounds, from an approximate inverse.
 
-A float needs only about 60 correct bits, and a proof that they are correct. Where an
-enclosure does not settle the rounding, more bits are tried, and in the end exact
-elimination. So the figures are those of `exact`, bit for bit.
+A float needs only about 60 correct bits, and a proof that they are correct. Where the two bounds
+round to different floats, iterative refinement narrows them, and in the end finds the exact
+value. So every figure has the bits that exact elimination would give.
 
-Powers of two bring the diagonal of the matrix G, and Σy², near 1. Call the unknowns z then.
-For any z, with r = h − G·z, the true ones are within ‖G⁻¹‖·‖r‖, and
-SSE = Σy² − z·(h + r) − rᵀG⁻¹r.
+With G = XᵀWX and h = XᵀWy, each quantity is a product uᵀG⁻¹v. If eₖ is column k of the identity
+matrix and t holds the terms of a point, then
+
+    bₖ = eₖᵀG⁻¹h     f = tᵀG⁻¹h     SSE = Σy² − hᵀG⁻¹h     G⁻¹ᵢⱼ = eᵢᵀG⁻¹eⱼ     leverage = tᵀG⁻¹t
+
+The work is done on a matrix A of integers, where Aᵢⱼ = Gᵢⱼ·weight_scale·scales[i]·scales[j].
 """
 
 from collections.abc import Callable, Sequence
-from fractions import Fraction
 from functools import cached_property
+from itertools import compress
 
-from .._exact.enclosure import Quantity, between
+from .._exact.enclosure import Enclosure, Quantity, between
 from .._exact.limits import MAX_WORK, elimination_work, enclosure_work
-from .._exact.ratio import ZERO, Matrix, Ratio, common_denominator, dot
+from .._exact.ratio import ZERO, Ratio, dot
 from .._exact.scales import trimmed
 from .._exact.totals import Totals
 from ..errors import impossible
 from ..normal_equations import ScaledMatrix, normal_matrix
-from ..se_and_r import sum_of_squares
 from . import Solution
+from .cholesky import Equilibrated, equilibrate
 from .exact import DependentTermsError, ExactSolution
 from .inverse import Inverse, approximate_inverse
+from .refinement import Estimate, System, inverse_product
 
-_BITS_OF_ZERO = 1400  # well below the smallest float
+_USUAL_BITS = 128  # These cover a float's 53 bits, and what ordinary predictors lose to rounding.
+_BITS_PER_POWER = 12  # Powers of x are nearly collinear, and each one loses about this many more.
+
+# An inverse with fewer correct binary places than this leaves many figures unsettled. Then one
+# inverse of more bits is quicker than refining each of those figures on its own.
+_ENOUGH_PLACES = 64
+
+
+def starting_bits(degree: int) -> int:
+    """The bits of an inverse that usually settles every figure at the first try."""
+    return _USUAL_BITS + _BITS_PER_POWER * (degree - 1)
 
 
 def solve_large(totals: Totals, fitted: Sequence[int], bits: int) -> "AnySolution":
-    """The solution to this many bits, or the exact one if that is less work."""
+    """The solution from an inverse of this many bits, or the exact one if that is less work."""
     matrix = normal_matrix(totals, fitted)
-    work, exact_work = enclosure_work(len(fitted), bits), elimination_work(matrix.rows)
-    if zeros := [term for k, term in enumerate(fitted) if not matrix.rows[k][k]]:
-        raise DependentTermsError(zeros[:1])
-    limit = MAX_WORK if bits <= 256 else MAX_WORK / 3  # so that all the tries together stay within
-    if work < min(2 * exact_work, limit):  # the inverse doubles the exact work
-        halves = [row[k].bit_length() // 2 for k, row in enumerate(matrix.rows)]
-        square = _cut([row[:-1] for row in matrix.rows[:-1]], halves, bits)
-        if inverse := approximate_inverse(square, bits):
-            return EnclosedSolution(totals, fitted, matrix, halves, inverse, bits)
+    if zeros := [k for k in range(len(fitted)) if not matrix.rows[k][k]]:
+        raise DependentTermsError([fitted[zeros[0]]], zeros[0])
+    exact_work = 2 * elimination_work(matrix.rows)  # The exact inverse takes as long again.
+    if _is_affordable(len(fitted), bits) and enclosure_work(len(fitted), bits) < exact_work:
+        square = equilibrate(matrix.rows[:-1])
+        if inverse := approximate_inverse(square.in_fixed_point(bits), bits):
+            return EnclosedSolution(totals, fitted, matrix, square, inverse)
     return ExactSolution(trimmed(totals, always=True), fitted)
 
 
-def _cut(rows: Matrix, halves: list[int], bits: int) -> Matrix:
-    return [[(v << bits) >> (e + f) for v, f in zip(row, halves)] for row, e in zip(rows, halves)]
+def _is_affordable(unknowns: int, bits: int) -> bool:
+    """Whether an inverse of this many bits is within the limit of work.
+
+    The usual bits and twice as many may each use the whole limit, which the largest models need.
+    Later tries get a third of it, so that all of them together do not take much longer.
+    """
+    limit = MAX_WORK if bits <= 2 * _USUAL_BITS else MAX_WORK / 3
+    return enclosure_work(unknowns, bits) < limit
 
 
 class EnclosedSolution(Solution):
-    """Only the rough figures may be read unless it `is_proved`."""
+    """Unless `is_proved` is true, only `rough_inverse`, `rough_pivot` and `finer` may be used."""
 
     is_surely_determined = False
 
@@ -57,141 +75,169 @@ class EnclosedSolution(Solution):
         totals: Totals,
         fitted: Sequence[int],
         matrix: ScaledMatrix,
-        halves: list[int],
+        square: Equilibrated,
         inverse: Inverse,
-        bits: int,
-        fine_bits: int = 0,
     ) -> None:
-        self.totals, self.fitted, self._inverse, self._bits = totals, fitted, inverse, bits
-        self._scaled = matrix, halves
-        self._fine_bits = fine_bits or 2 * bits  # of z, which is cheap to improve
-        self._rows = {k: row for row, k in enumerate(fitted)}
+        self.totals, self.fitted, self._square, self._inverse = totals, fitted, square, inverse
         self.is_proved = inverse.error is not None
-
-        # Entry i, j of the true matrix is that of the scaled one, over weight·units[i]·units[j].
-        most = max(halves)
-        self._units = [scale << most - half for scale, half in zip(matrix.scales, halves)]
-        self._weight = Ratio(matrix.weight_scale, 1 << 2 * most)
-        self._solve(_cut(matrix.rows, halves, self._fine_bits))
-        if self.is_proved:
-            self._try_simple_fractions(matrix)
-
-    def _solve(self, bordered: Matrix) -> None:
-        """Find z, and bound it and SSE. They count in 2^-fine, as the matrix does here."""
-        bits, fine, (*rows, (*h, yy)) = self._bits, self._fine_bits, bordered
-        z, r = [0] * len(h), h
-        for _ in range(3 * fine // (2 * bits)):  # each correction gains nearly `bits` bits
-            z = [old + (dot(row, r) >> bits) for old, row in zip(z, self._inverse.entries)]
-            r = [row[-1] - (dot(row[:-1], z) >> fine) for row in rows]
-        cutting = 2 + (sum(map(abs, z)) >> fine) + 1  # what the cut and the shift add to r
-        residual = max(map(abs, r)) + cutting
-        error = (2 * self._inverse.norm * residual >> bits) + 1
-
-        self._numerators = [value * unit for value, unit in zip(z, self._units)]
-        self._errors = [error * unit for unit in self._units[:-1]]
-        self._denominator = self._units[-1] << fine
-        sse = yy - (dot(z, h) + dot(z, r) >> fine)
-        slack = 2 * cutting**2 + (len(z) * residual * error >> fine) + 1
-        self._sse = sse - slack, sse + slack
-
-    def _try_simple_fractions(self, matrix: ScaledMatrix) -> None:
-        """Zeros and perfect fits settle slowly, but their coefficients are often easy to guess."""
-        guesses = []
-        for top, error in zip(self._numerators, self._errors):
-            guess = Fraction(top, self._denominator).limit_denominator(2**64)
-            if abs(guess * self._denominator - top) > error:
-                return
-            guesses.append(guess)
-        scaled, _ = common_denominator(
-            [b / s for b, s in zip([*guesses, Fraction(-1)], matrix.scales)]
-        )
-        if not any(dot(row, scaled) for row in matrix.rows[:-1]):  # the normal equations hold
-            self._numerators, self._denominator = common_denominator(guesses)
-            self._errors = [0] * len(guesses)
+        self._rows = {term: row for row, term in enumerate(fitted)}
+        self._scales = [scale << shift for scale, shift in zip(matrix.scales, square.shifts)]
+        self._weight_scale, self._y_scale = matrix.weight_scale, matrix.scales[-1]
+        self._inverse_scale = 1 << inverse.bits + square.diagonal_bits  # A⁻¹ is R over this.
+        *sums_ty, self._sum_yy = matrix.rows[-1]
+        self._equations = self._system([h << shift for h, shift in zip(sums_ty, square.shifts)])
+        self._columns: dict[int, System] = {}
 
     @cached_property
     def finer(self) -> "AnySolution":
-        return solve_large(trimmed(self.totals, always=True), self.fitted, 2 * self._bits)
+        """The same solution, from an inverse of twice the bits."""
+        bits = 2 * self._inverse.bits
+        return solve_large(trimmed(self.totals, always=True), self.fitted, bits)
+
+    # The quantities that y enters
 
     @cached_property
-    def _with_finer_z(self) -> "AnySolution":
-        """Enough bits to show that a zero rounds to 0, without the cost of a new inverse."""
-        if not self.is_proved or self._fine_bits >= _BITS_OF_ZERO:
-            return self.finer
-        matrix, halves = self._scaled
-        return EnclosedSolution(
-            self.totals, self.fitted, matrix, halves, self._inverse, self._bits, _BITS_OF_ZERO
-        )
+    def _estimate(self) -> Estimate:
+        """The solution of the normal equations, with half as many bits again as the inverse.
 
-    def _enclosed(
-        self, centre: int, error: int, denominator: int, refine: Callable[[], Quantity]
-    ) -> Quantity:
-        if not self.is_proved:
-            return refine()
-        return between(centre - error, centre + error, denominator, refine)
+        They are cheap, and the residuals and SSE of a close fit lose many by cancelling.
+        """
+        bits = 3 * self._inverse.bits // 2
+        while (z := self._equations.estimate).error << bits > max(map(abs, z.numerators)):
+            self._equations.refine()
+        return z
 
     def coefficient(self, k: int) -> Quantity:
         if k not in self._rows:
             return ZERO
-        top, error = self._numerators[self._rows[k]], self._errors[self._rows[k]]
-        return self._enclosed(
-            top, error, self._denominator, lambda: self._with_finer_z.coefficient(k)
+        row, z = self._rows[k], self._estimate
+        return _enclosed(
+            z.numerators[row],
+            z.error,
+            z.denominator,
+            Ratio(self._scales[row], self._y_scale),
+            lambda: inverse_product(self._equations, self._column(row)),
         )
 
     def value(self, terms: Sequence[int], scale: int) -> Quantity:
-        t = [terms[k] for k in self.fitted]
-        top, error = dot(self._numerators, t), dot(self._errors, map(abs, t))
-        return self._enclosed(
-            top, error, self._denominator * scale, lambda: self._with_finer_z.value(terms, scale)
+        t, z = self._scaled(terms), self._estimate
+        return _enclosed(
+            dot(z.numerators, t),
+            z.error * sum(map(abs, t)),
+            z.denominator,
+            Ratio(1, self._y_scale * scale),
+            lambda: inverse_product(self._equations, self._system(t)),
         )
 
     @cached_property
     def sse(self) -> Quantity:
         self.totals.require_yy()
-        if not self.is_proved:
-            return self.finer.sse
-        if not any(self._errors):  # the coefficients were guessed
-            b = {k: self.coefficient(k).exactly() for k in self.fitted}
-            sse = sum_of_squares(self.totals, {**b, self.totals.terms.y: Ratio(-1)})
-            low, high, unit = sse.numerator, sse.numerator, sse.denominator
-        else:
-            low, high = (end * self._weight.denominator for end in self._sse)
-            unit = self._units[-1] ** 2 * self._weight.numerator << self._fine_bits
-        if high < 0:
+        equations, z = self._equations, self._estimate
+        sse = _enclosed(
+            self._sum_yy * z.denominator - dot(z.numerators, equations.right_side),
+            z.error * equations.right_side_size,
+            z.denominator,
+            Ratio(1, self._weight_scale * self._y_scale**2),
+            lambda: self._sum_yy - inverse_product(equations, equations),
+        )
+        while isinstance(sse, Enclosure) and sse.includes_zero:
+            if self.totals.n == len(self.fitted):
+                return ZERO  # With as many coefficients as points, the fit passes through them all.
+            sse = sse.finer  # Many figures divide by SSE, so settle once whether it is zero.
+        if sse < 0:
             raise impossible("a negative SSE")
-        if low <= 0 and self.totals.n == len(self.fitted):  # it passes through every point
-            return ZERO
-        return between(max(low, 0), high, unit, lambda: self._with_finer_z.sse)
+        return sse
+
+    # The quantities that depend on x alone
 
     def inverse(self, i: int, j: int) -> Quantity:
         if i not in self._rows or j not in self._rows:
             return ZERO
         row, column = self._rows[i], self._rows[j]
-        size = self._units[row] * self._units[column]
-        return self._of_inverse(
-            self._inverse.entries[row][column] * size, size, 1, lambda: self.finer.inverse(i, j)
+        return self._from_inverse(
+            self._inverse.entries[row][column],
+            1,
+            Ratio(self._weight_scale * self._scales[row] * self._scales[column]),
+            lambda finer: finer.inverse(i, j),
+            lambda: inverse_product(self._column(row), self._column(column)),
         )
 
     def leverage(self, terms: Sequence[int], scale: int) -> Quantity:
-        t = [terms[k] * unit for k, unit in zip(self.fitted, self._units)]
-        form = dot(t, [dot(row, t) for row in self._inverse.entries])
-        return self._of_inverse(
-            form, sum(map(abs, t)) ** 2, scale**2, lambda: self.finer.leverage(terms, scale)
+        t = self._scaled(terms)
+        nonzero, rows = [*filter(None, t)], compress(self._inverse.entries, t)
+        if len(nonzero) == len(t):
+            products = [dot(row, t) for row in rows]
+        else:  # A row of dummies is nearly all zeros.
+            products = [dot(compress(row, t), nonzero) for row in rows]
+        return self._from_inverse(
+            dot(nonzero, products),
+            sum(map(abs, nonzero)) ** 2,
+            Ratio(self._weight_scale, scale**2),
+            lambda finer: finer.leverage(terms, scale),
+            lambda: inverse_product(system := self._system(t), system),
         )
 
-    def _of_inverse(
-        self, form: int, size: int, scale: int, refine: Callable[[], Quantity]
+    def _from_inverse(
+        self,
+        total: int,
+        count: int,
+        factor: Ratio,
+        ask: Callable[[Solution], Quantity],
+        refine: Callable[[], Quantity],
     ) -> Quantity:
-        """A sum of entries of R, whose multiples add up to `size`, over `scale`."""
-        top, bottom = self._weight.numerator, self._weight.denominator * scale << self._bits
-        return self._enclosed(form * top, (self._inverse.error or 0) * size * top, bottom, refine)
+        """`factor` times a sum of `count` entries of A⁻¹, given the `total` of those of R.
+
+        For closer bounds, either `ask` a finer solution for the whole, or `refine` the sum.
+        """
+        error, bits = self._inverse.error, self._inverse.bits
+        assert error is not None
+
+        def closer() -> Quantity:
+            if error << _ENOUGH_PLACES > 1 << bits and _is_affordable(len(self.fitted), 2 * bits):
+                finer = self.finer
+                if isinstance(finer, ExactSolution) or finer.is_proved:
+                    return ask(finer)
+            return refine() * factor
+
+        centre, margin = total * factor.numerator, error * count * factor.numerator
+        denominator = self._inverse_scale * factor.denominator
+        return between(centre - margin, centre + margin, denominator, closer)
+
+    # `determinacy` asks for these two. They count the fitted terms from 0.
 
     def rough_inverse(self, i: int, j: int) -> Ratio:
-        entry = self._inverse.entries[i][j] * self._units[i] * self._units[j]
-        return self._weight * Ratio(entry, 1 << self._bits)
+        """Entry i, j of (XᵀWX)⁻¹, with no bound on its error."""
+        scale = self._weight_scale * self._scales[i] * self._scales[j]
+        return Ratio(self._inverse.entries[i][j] * scale, self._inverse_scale)
 
     def rough_pivot(self, k: int) -> Ratio:
-        return Ratio(self._inverse.pivots[k], self._units[k] ** 2 << self._bits) / self._weight
+        """Pivot k of elimination by hand, with no bound on its error."""
+        scale = self._weight_scale * self._scales[k] ** 2 << self._inverse.bits
+        return Ratio(self._inverse.pivots[k] << self._square.diagonal_bits, scale)
+
+    # Right sides
+
+    def _scaled(self, terms: Sequence[int]) -> list[int]:
+        return [terms[k] * scale for k, scale in zip(self.fitted, self._scales)]
+
+    def _system(self, right_side: list[int]) -> System:
+        return System(self._square, self._inverse, right_side)
+
+    def _column(self, k: int) -> System:
+        """The system whose solution is column k of A⁻¹. It is kept, as many figures share it."""
+        if k not in self._columns:
+            self._columns[k] = self._system([int(i == k) for i in range(len(self.fitted))])
+        return self._columns[k]
+
+
+def _enclosed(
+    centre: int, error: int, denominator: int, factor: Ratio, refine: Callable[[], Quantity]
+) -> Quantity:
+    """A positive `factor` times a number within error / denominator of centre / denominator."""
+    centre, error = centre * factor.numerator, error * factor.numerator
+    return between(
+        centre - error, centre + error, denominator * factor.denominator, lambda: refine() * factor
+    )
 
 
 AnySolution = EnclosedSolution | ExactSolution

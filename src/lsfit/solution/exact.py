@@ -5,7 +5,7 @@ The unknowns are the coefficients of the scaled variables. This module undoes th
 
 from collections.abc import Iterator, Sequence
 from functools import cached_property
-from itertools import chain
+from itertools import chain, compress
 from math import prod
 
 from .._exact.ratio import ZERO, Matrix, Ratio, dot
@@ -21,10 +21,10 @@ THRESHOLD_BITS = 90  # of the rule for collinearity
 
 
 class DependentTermsError(SingularError):
-    """The last of these terms is a combination of the others."""
+    """Each of these terms is a combination of the others. The first `count` fitted are not."""
 
-    def __init__(self, terms: list[int]) -> None:
-        self.terms = terms
+    def __init__(self, terms: list[int], count: int) -> None:
+        self.terms, self.count = terms, count
 
 
 class ExactSolution(Solution):
@@ -35,8 +35,9 @@ class ExactSolution(Solution):
         diagonal = prod([row[k] for k, row in enumerate(rows)])
         pivots = eliminate(rows, symmetric=True)
         if 0 in pivots:
-            combination = [*back_substitute(rows, pivots.index(0)), 1]
-            raise DependentTermsError([k for k, multiple in zip(fitted, combination) if multiple])
+            raise DependentTermsError(
+                [fitted[k] for k in _dependent(rows, pivots)], pivots.index(0)
+            )
         self._triangle = rows
         self._numerators = back_substitute(rows, len(rows))
         self._determinant = pivots[-1] if pivots else 1
@@ -108,11 +109,26 @@ class LineSolution(ExactSolution):
         self._with_y = [sum_y, sum_xy, sum_yy]
         intercept, slope, determinant = solve_line(n, sum_x, sum_y, sum_xx, sum_xy)
         if not determinant:
-            raise DependentTermsError([0, 1])
+            raise DependentTermsError([0, 1], 1)
         self._triangle = [[n, sum_x, sum_y], [0, determinant, slope]]
         self._adjugate = [[sum_xx, -sum_x], [-sum_x, n]]
         self._numerators, self._determinant = [intercept, slope], determinant
         self.is_surely_determined = determinant << THRESHOLD_BITS > n * sum_xx
+
+
+def _dependent(triangle: Matrix, pivots: list[int]) -> list[int]:
+    """The columns with a zero pivot, and the earlier ones of which they are combinations."""
+    involved, independent = set(), list[int]()
+    for k, pivot in enumerate(pivots):
+        if pivot:
+            independent.append(k)
+            continue
+        equations = [[triangle[i][j] for j in [*independent, k]] for i in independent]
+        multiples = back_substitute(equations, len(independent))
+        if not any(multiples):  # A column of zeros is reported on its own.
+            return [k]
+        involved |= {k, *compress(independent, multiples)}
+    return sorted(involved)
 
 
 def steps_by_hand(totals: Totals, fitted: Sequence[int]) -> Iterator[list[list[Ratio]]]:

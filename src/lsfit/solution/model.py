@@ -12,13 +12,12 @@ from .._input.basis import Basis
 from ..errors import FitError, SingularError
 from . import FixedIntercept, Solution
 from .determinacy import check_determined, collinearity_error, too_few_x
-from .enclosed import AnySolution, solve_large
+from .enclosed import AnySolution, solve_large, starting_bits
 from .exact import DependentTermsError, ExactSolution, LineSolution
 
 _LINE = range(2)
 SHORTEST_ENCLOSED: float = 7  # With fewer unknowns, exact elimination is the quicker solver.
 _FEW = 4  # unknowns, for which shortening the totals costs more than it saves
-_BITS, _BITS_A_POWER = 128, 12  # that usually settle a large system at the first try
 
 
 class Model(NamedTuple):
@@ -77,7 +76,7 @@ class Model(NamedTuple):
                     trimmed(totals, always=True) if count > _FEW else totals, fitted
                 )
             else:
-                solution = solve_large(totals, fitted, _BITS + _BITS_A_POWER * (self.degree - 1))
+                solution = solve_large(totals, fitted, starting_bits(self.degree))
             while not solution.is_surely_determined:
                 check_determined(solution, self.x_names)
                 if isinstance(solution, ExactSolution) or solution.is_proved:
@@ -86,7 +85,7 @@ class Model(NamedTuple):
         except DependentTermsError as error:
             if totals.terms.predictors:
                 raise collinearity_error(totals, error.terms, self.x_names) from None
-            raise self._too_few(f"the data have {fitted.index(error.terms[-1])}") from None
+            raise self._too_few(f"the data have {error.count}") from None
         return solution
 
     def _too_few(self, shortfall: str) -> SingularError:

@@ -1,11 +1,15 @@
 """Whether any points could give some totals. They may not, after the wrong ones are removed."""
 
-from .._exact.limits import MAX_WORK, elimination_work
+from .._exact.limits import elimination_work, enclosure_work
 from .._exact.ratio import Matrix
 from .._exact.totals import Totals
 from ..elimination import eliminate
 from ..errors import FitError
 from ..normal_equations import normal_matrix
+from .cholesky import ROUNDING, cholesky, equilibrate
+from .enclosed import starting_bits
+
+_ALWAYS_EXACT = 7  # A matrix of this many rows, or fewer, is quicker to eliminate exactly.
 
 
 def check_possible(totals: Totals) -> None:
@@ -14,7 +18,7 @@ def check_possible(totals: Totals) -> None:
     if not totals.has_yy:
         rows = [row[:-1] for row in rows[:-1]]
     if totals.n > 0:
-        possible = rows[0][0] > 0 and _pivots_are_possible(rows, totals.n)
+        possible = rows[0][0] > 0 and _is_possible(rows, totals.n, totals.terms.degree)
     else:
         possible = totals.n == 0 and not any(map(any, rows))
     if not possible:
@@ -24,13 +28,33 @@ def check_possible(totals: Totals) -> None:
         )
 
 
-def _pivots_are_possible(rows: Matrix, n: int) -> bool:
-    """Border the matrix with y, and every pivot is a sum of squares: Σw, Sxx, ..., SSE.
+def _is_possible(rows: Matrix, n: int, degree: int) -> bool:
+    """Whether the matrix of the sums, with y as its last term, could come from n points.
 
-    So none is negative, a zero one has a row of zeros, and at most n are not zero.
+    Each of its pivots is a sum of squares: Σw, Sxx, and so on to SSE. So none is negative, a
+    zero one has a row of zeros, and at most n are not zero.
     """
-    if len(rows) > 3 and elimination_work(rows) > MAX_WORK:  # check the variances alone
-        return all(rows[0][0] * row[k] >= row[0] ** 2 for k, row in enumerate(rows))
+    if len(rows) > _ALWAYS_EXACT:
+        bits = 2 * starting_bits(degree)  # This takes about as long as a fit, which also inverts.
+        if enclosure_work(len(rows), bits) < elimination_work(rows):
+            return not _is_proved_impossible(rows, n, bits)
     pivots = eliminate(rows, symmetric=True)
     rank = len(pivots) - pivots.count(0)
     return rank <= n and all(row[k] > 0 or not any(row[k:]) for k, row in enumerate(rows))
+
+
+def _is_proved_impossible(rows: Matrix, n: int, bits: int) -> bool:
+    """The same test in fixed point, for a large matrix. It never refuses possible totals.
+
+    It passes impossible ones only if they are within about 2^-bits of their size from possible
+    ones, which is far less than a change in the last bit of a float.
+    """
+    if any(row[k] <= 0 and any(row) for k, row in enumerate(rows)):
+        return True
+    used = [k for k, row in enumerate(rows) if row[k]]
+    matrix = equilibrate([[rows[i][j] for j in used] for i in used]).in_fixed_point(bits)
+    size, margin = len(used), ROUNDING * len(used)
+    least_rank = len(cholesky(matrix, bits, ridge=-margin))
+    if least_rank > n:
+        return True
+    return least_rank < size and len(cholesky(matrix, bits, ridge=margin)) < size
