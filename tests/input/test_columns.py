@@ -12,6 +12,9 @@ import lsfit
 from helpers.peers import need
 from helpers.reference import Reference, powers
 from lsfit import FitError, Sums
+from lsfit._exact.column import ArrayBlock
+from lsfit._input.columns import Source
+from lsfit._input.points import Points
 
 np = need("numpy")
 pd = need("pandas")
@@ -164,3 +167,29 @@ def test_empty_input(empty):
     sums = Sums()
     sums.extend(empty, [])
     assert (sums, LINE.predict(empty)) == (Sums(), [])
+
+
+LISTS = {
+    "floats": lambda k: k / 7,
+    "ints": lambda k: 2**62 + k,
+    "ints past 64 bits": lambda k: 2**63 - 500 + k,
+    "ints and floats": lambda k: 2**60 + 1 if k % 2 else k / 2,
+    "text": lambda k: f"{k}.1",
+}
+
+
+@pytest.mark.parametrize("kind", LISTS)
+def test_a_list_beside_arrays(kind, fast_paths_on):
+    y, x = [LISTS[kind](k) for k in range(N)], np.array(X)
+    true = Reference(powers(X, 1), y)
+    fit = lsfit.fit_line(x, y, weights=(2,) * N)
+    assert fit.exact_coefficients == true.coefficients
+    assert fit.residuals(X, np.array(Y)) == fit.residuals(X, Y)
+    assert fit.residuals(x, y) == list(map(float, true.residuals))
+    blocks = Points([Source(x, "x"), Source(y, "y"), Source(range(N), "z")]).with_arrays()
+    assert isinstance(next(blocks), ArrayBlock) == (kind in ("floats", "ints"))
+    for missing in (None, math.nan):
+        with pytest.raises(FitError, match=r"y\[1099\] is missing"):
+            lsfit.fit_line(x, [*y[:-1], missing])
+    with pytest.raises(FitError, match="equal length"):
+        lsfit.fit_line(x, y[1:])

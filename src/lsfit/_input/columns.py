@@ -6,7 +6,7 @@ from typing import Any
 
 from .._exact.column import BLOCK
 from ..errors import FitError
-from .libraries import index_of, masked_rows, refuse_lazy, refuse_units, with_known_index
+from .libraries import index_of, loaded, masked_rows, refuse_lazy, refuse_units, with_known_index
 from .numbers import shown
 
 # These methods give Python values: in Arrow, in NumPy and pandas, and in Polars.
@@ -96,8 +96,12 @@ def _sliceable_or_iterator(values: Any, name: str) -> Any:
         values = values.data if hasattr(values.data, "tolist") else values.to_numpy()
     refuse_units(values, name)  # Do it now, as tolist() turns nanoseconds into plain ints.
     if shape and any(hasattr(values, method) for method in _LIST_METHODS):
-        # A pandas Series may slice by label, but its array always slices by position.
-        return values.array if hasattr(type(values), "iloc") else values
+        if not hasattr(type(values), "iloc"):
+            return values
+        # A pandas Series may slice by label, so take the array inside it. to_numpy() is the
+        # quicker to read, but would round the ints of a type that NumPy lacks, such as Int64.
+        is_plain = isinstance(values.dtype, loaded("numpy", "dtype"))
+        return values.to_numpy() if is_plain else values.array
     return ordered(values, name)
 
 

@@ -31,8 +31,11 @@ def table_layout(table: Any, name: str) -> Layout | None:
     if keys := list(table) if isinstance(table, Mapping) else _field_names(table):
         return Layout(keys, len(keys), lambda k: table[keys[k]])
     if hasattr(kind, "columns") and hasattr(kind, "shape"):  # This is a pandas or Polars frame.
-        by_position = getattr(table, "iloc", table)
-        return Layout(table.columns, len(table.columns), lambda k: by_position[:, k])
+        labels = list(table.columns)
+        if len({label for label in labels if type(label) is str}) == len(labels):
+            # Distinct strings are the usual labels, and pandas finds a column faster by those.
+            return Layout(labels, len(labels), lambda k: table[labels[k]])
+        return Layout(labels, len(labels), lambda k: table.iloc[:, k])
     if getattr(table, "ndim", 1) < 2:
         return None
     if table.ndim != 2:

@@ -7,7 +7,7 @@ from typing import Any
 from .. import _fast
 from .._exact.column import BLOCK, ArrayBlock, Block, Column
 from ..errors import FitError
-from .arrays import as_array, is_numeric
+from .arrays import as_array, suit_arrays
 from .columns import Source
 from .numbers import shown
 from .options import read_choice
@@ -80,13 +80,14 @@ class Points:
         return columns
 
     def with_arrays(self) -> Iterator[Block | ArrayBlock]:
-        """The blocks, as ArrayBlocks if all the columns are long numeric arrays."""
-        sources = self._sources
-        if type(sources[0].data) is list or not all(
-            type(s) is Source and is_numeric(s.data) for s in sources
-        ):
+        """The blocks, as ArrayBlocks if the columns are long arrays, or arrays beside lists."""
+        sources, first = self._sources, self._sources[0].data
+        if type(first) is list and len(first) * len(sources) < _fast.shortest_array:
+            return self._blocks(0, inf)  # This quick test spares short lists the slower ones.
+        columns = [source.data for source in sources]
+        if any(type(source) is not Source for source in sources) or not suit_arrays(columns):
             return self._blocks(0, inf)
-        n, *other_lengths = {len(source.data) for source in sources}
+        n, *other_lengths = set(map(len, columns))
         if other_lengths or n * len(sources) < _fast.shortest_array:
             return self._blocks(0, inf)
         starts = range(0, n, _ARRAY_BLOCK)
