@@ -11,8 +11,9 @@ from typing import Any, NamedTuple
 from .._exact.limits import MAX_PREDICTORS
 from .._exact.ratio import Ratio
 from ..errors import FitError
-from .columns import index_of, short_list
-from .numbers import loaded, masked_rows, read_number, shown
+from .columns import short_list
+from .libraries import index_of, loaded, masked_rows
+from .numbers import read_number, shown
 from .options import read_flag
 from .vectors import Vector, listed, without_warnings
 
