@@ -57,6 +57,15 @@ def test_an_outlier_that_has_left_leaves_no_trace(outlier, degree):
     assert held_bytes(lambda: disturbed) <= held_bytes(lambda: clean) + 64
 
 
+def test_a_tiny_value_that_has_left_a_span_leaves_no_trace():
+    clean, disturbed = Window(span=5), Window(span=5)
+    disturbed.add(0, 1e-300)
+    for x in range(1, 9):
+        clean.add(x, x / 3)
+        disturbed.add(x, x / 3)
+    assert held_bytes(lambda: disturbed) <= held_bytes(lambda: clean) + 64
+
+
 @pytest.mark.parametrize("window", [Window(size=5), Window(span=5)])
 def test_points_that_left_are_not_kept(window):
     for x in range(1000, 2000):

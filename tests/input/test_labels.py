@@ -206,6 +206,14 @@ def test_labels_that_a_library_made_up_mean_the_position():
     assert str(lsfit.fit_sums(sums)) == "y = 1 + 10*`floor area` - 2*age"
 
 
+def test_given_names_beside_made_up_labels():
+    assert renamed(PRICE)({"_0": 5, "age": 7}) == 37
+    fit = lsfit.fit_multiple(frame_of(ROWS), PRICE, names=["area", "age"])
+    assert fit({"age": 7, "area": 5}) == 37
+    with pytest.raises(FitError, match=ABSENT):
+        fit({"age": 7, "size": 5})
+
+
 def test_a_numbered_field_is_not_sought_in_a_longer_tuple():
     frame = frame_of({"sale price": PRICE, "age": AGE, "floor area": AREA})
     fit = lsfit.fit_multiple(frame[["floor area", "age"]].itertuples(index=False), PRICE)
@@ -290,6 +298,8 @@ def test_a_column_that_may_be_an_index(convert):
 
 def test_an_index_that_is_a_known_predictor():
     assert HOUSES.predict(need("pyarrow").table(filtered_frame().set_index("area"))) == PRICE
+    rows = frame_of({"Index": AREA, "age": AGE}).itertuples(index=False)
+    assert lsfit.fit_multiple(ROWS, PRICE).predict(rows) == PRICE
 
 
 def test_a_slice_of_a_fits_row():
