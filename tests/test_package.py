@@ -47,18 +47,84 @@ def test_imports_run_one_way_and_stay_in_the_standard_library():
     assert {name.partition(".")[0] for name in modules} - sys.stdlib_module_names == {"lsfit"}
 
 
+# A module may import only from its own layer or from those below it.
+LAYERS = [
+    ["nonlinear"],
+    ["fitting", "window", "rolling"],
+    ["results"],
+    ["report"],
+    ["statistics"],
+    ["solution"],
+    ["sums", "normal_equations", "elimination", "line", "se_and_r"],
+    ["_input"],
+    ["_fast"],
+    ["_exact"],
+    ["errors"],
+]
+
+
+def test_folders_import_one_way():
+    depth = {f"lsfit.{name}": k for k, layer in enumerate(LAYERS) for name in layer} | {"lsfit": -1}
+
+    def depth_of(module):
+        return depth[".".join(module.split(".")[:2])]
+
+    upward = [
+        (module, target)
+        for module, targets in imports().items()
+        for target in targets
+        if target.partition(".")[0] == "lsfit" and depth_of(target) < depth_of(module)
+    ]
+    assert upward == []
+
+
+def test_reports_read_no_private_attribute_of_another_object():
+    reads = [
+        f"{path.name}: {ast.unparse(node)}"
+        for path in (ROOT / "src/lsfit/report").glob("*.py")
+        for node in ast.walk(ast.parse(path.read_text(encoding="utf-8")))
+        if isinstance(node, ast.Attribute)
+        and re.match("_(?!_|replace)", node.attr)  # A NamedTuple's _replace is public.
+        and ast.unparse(node.value) != "self"
+    ]
+    assert reads == []
+
+
+def test_ordinary_fits_run_the_textbook_modules():
+    def files_run(fit):
+        files, before = set(), sys.getprofile()
+        sys.setprofile(lambda frame, *_: files.add(Path(frame.f_code.co_filename)))
+        try:
+            assert fit().se > 0
+        finally:
+            sys.setprofile(before)
+        return {file.stem for file in files if file.parent.name == "lsfit"} - {"fitting"}
+
+    x, y = [0, 1, 3, 7, 9], [1, 2, 4, 5, 8]
+    assert files_run(lambda: lsfit.fit_line(x, y)) == {"sums", "line", "se_and_r"}
+    steps = {"sums", "normal_equations", "elimination", "se_and_r"}
+    assert files_run(lambda: lsfit.fit_polynomial(x, y, 2)) == steps
+
+
 def test_a_fit_loads_no_slow_module():
     code = "import sys, lsfit; lsfit.fit_line([1, 2.5], [1, 2]).p_values; print(*sys.modules)"
     loaded = subprocess.check_output(
         [sys.executable, "-S", "-c", code], cwd=ROOT / "src", text=True
     ).split()
-    assert not {"json", "hashlib", "html", "pathlib", "lsfit.report.equation"} & set(loaded)
+    assert not {
+        "json",
+        "hashlib",
+        "html",
+        "pathlib",
+        "lsfit.report.equation",
+        "lsfit.nonlinear.search",
+    } & set(loaded)
 
 
 def test_every_public_name_has_a_docstring_and_is_in_the_reference():
     reference = (ROOT / "docs" / "reference.md").read_text(encoding="utf-8")
     public = [(name, getattr(lsfit, name)) for name in lsfit.__all__]
-    for owner in (lsfit.LineFit, lsfit.CurveFit, lsfit.Sums, lsfit.Window):
+    for owner in (lsfit.LineFit, lsfit.CurveFit, lsfit.NonlinearFit, lsfit.Sums, lsfit.Window):
         public += [
             (name, member)
             for name, member in inspect.getmembers(owner)

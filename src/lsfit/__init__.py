@@ -9,12 +9,13 @@ from . import sums
 from .elimination import solve
 from .errors import FitError, SingularError
 from .fitting import fit_basis, fit_line, fit_multiple, fit_polynomial, fit_sums
-from .nonlinear.fitting import fit_exponential, fit_logarithmic, fit_power
+from .nonlinear.fitting import fit_exponential, fit_logarithmic, fit_nonlinear, fit_power
 from .normal_equations import NormalEquations
 from .results.accumulator import Sums
 from .results.basis import BasisFit
 from .results.curve import CurveFit
 from .results.fit import Fit
+from .results.nonlinear import NonlinearFit
 from .results.polynomial import LineFit, PolynomialFit
 from .rolling import Rolling, rolling_line
 from .statistics.comparison import Comparison
@@ -36,6 +37,7 @@ __all__ = [
     "FitError",
     "Interval",
     "LineFit",
+    "NonlinearFit",
     "NormalEquations",
     "PolynomialFit",
     "Rolling",
@@ -47,6 +49,7 @@ __all__ = [
     "fit_line",
     "fit_logarithmic",
     "fit_multiple",
+    "fit_nonlinear",
     "fit_polynomial",
     "fit_power",
     "fit_sums",

@@ -1,5 +1,6 @@
 """Ways to compare figures and text."""
 
+import math
 import re
 from fractions import Fraction
 
@@ -17,3 +18,8 @@ def close(expected, rel=1e-9):
 
 def squeezed(report):
     return re.sub(" +", " ", str(report))
+
+
+def evaluated(fit, x):
+    """The value of a fit's printed equation."""
+    return eval(str(fit)[4:], {"x": x, **vars(math)})

@@ -4,14 +4,13 @@ import math
 import pickle
 import random
 import re
-import statistics
 import warnings
 from fractions import Fraction
 
 import pytest
 
 import lsfit
-from helpers.comparing import close
+from helpers.comparing import close, evaluated
 from helpers.peers import need
 from helpers.reference import Reference
 from helpers.shared_data import curve_case
@@ -88,10 +87,6 @@ def test_a_zero_count():
     with pytest.raises(FitError, match=r'y\[4\] is 0.*errors="absolute"'):
         lsfit.fit_exponential(x, y)
     assert rounded(lsfit.fit_exponential(x, y, errors="absolute")) == (40.070212, -0.729879)
-
-
-def evaluated(fit, x):
-    return eval(str(fit)[4:], {"x": x, **vars(math)})
 
 
 @pytest.mark.parametrize("errors", ["relative", "absolute"])
@@ -214,25 +209,6 @@ CURVES = {
 
 
 @pytest.mark.parametrize("name", CURVES)
-def test_intervals_cover_at_their_nominal_rate(name):
-    fitter, options, f, is_relative = CURVES[name]
-    rng, trials, hits = random.Random(1), 800, [0, 0, 0]
-
-    def read(x):
-        return f(x) * math.exp(rng.gauss(0, 0.1)) if is_relative else rng.gauss(f(x), 0.5)
-
-    for _ in range(trials):
-        fit = fitter(range(1, 8), list(map(read, range(1, 8))), **options)
-        checks = [
-            (f(5), fit.mean_interval(5, 0.9)),
-            (read(5), fit.prediction_interval(5, 0.9)),
-            (2.5, fit.x_for(read(2.5), 0.9).interval),
-        ]
-        hits = [count + (low <= true <= high) for count, (true, (low, high)) in zip(hits, checks)]
-    assert [count / trials for count in hits] == pytest.approx([0.9] * 3, abs=0.032)
-
-
-@pytest.mark.parametrize("name", CURVES)
 def test_any_container_and_order_give_the_same_bits(name):
     np, (fitter, options, f, _) = need("numpy"), CURVES[name]
     g = np.random.default_rng(1)
@@ -274,8 +250,8 @@ def test_what_has_no_logarithm():
         (lambda: lsfit.fit_power([None, 1, 0], [1, 2, 3], nan_policy="omit"), r"x\[2\] is 0"),
         (lambda: lsfit.fit_logarithmic([1, -2, 3], [1, 2, 3]), r"x\[1\] is -2"),
         (lambda: fit.predict([1, None, -1]), r"xs\[2\] is -1"),
-        (lambda: fit.plot([None, 0], [1, 1]), r"x\[1\] is 0"),
-        (lambda: fit(0), "x is 0"),
+        (lambda: fit.plot([None, -1], [1, 1]), r"x\[1\] is -1"),
+        (lambda: lsfit.fit_power([1, 2, 4], [8, 4, 2])(0), "x is 0"),
         (lambda: fit.x_for(-1), "y is -1"),
     ]:
         with pytest.raises(FitError, match=place + ".* logarithm"):
@@ -296,40 +272,3 @@ def test_other_bad_input():
     for x in ([], [3, 3]):
         with pytest.raises(lsfit.SingularError, match="2 distinct x"):
             lsfit.fit_exponential(x, x, errors="absolute")
-
-
-def test_a_basis():
-    rng = random.Random(1)
-    x = [rng.uniform(1, 9) for _ in range(1100)]
-    y = [2 + 3 * math.sin(v) + math.log(v) + rng.gauss(0, 0.1) for v in x]
-    fit = pickle.loads(
-        pickle.dumps(lsfit.fit_basis(iter(x), y, {"sin(x)": math.sin, "log(x)": math.log}))
-    )
-    true = Reference([[1, math.sin(v), math.log(v)] for v in x], y)
-    assert fit.exact_coefficients == true.coefficients and fit.terms == (
-        "intercept",
-        "sin(x)",
-        "log(x)",
-    )
-    assert fit.predict(x) == [*map(fit, x)] == [*map(float, true.fitted)]
-    assert fit("2") == fit(2) == close(evaluated(fit, 2), 1e-5) and math.isnan(fit(None))
-    assert statistics.fmean(fit.diagnostics(x, y).leverage) == close(3 / 1100)
-    assert "x1 is sin(x)" in str(fit.explain(x, y))
-    assert "fitted" not in str(fit.plot(x, y)) and "confidence band" in str(fit.plot(x, y))
-
-
-def test_a_basis_function_that_fails():
-    x, y = [*range(1, 1100), 0, None], range(1101)
-    for function, message in [
-        (lambda v: 1 / v, r"'f' raised ZeroDivisionError.* at x\[1099\] = 0"),
-        (lambda v: v or math.nan, r"'f' gave nan at x\[1099\]"),
-        (lambda v: v or math.inf, r"f at x\[1099\] is inf"),
-    ]:
-        with pytest.raises(FitError, match=message):
-            lsfit.fit_basis(x, y, {"f": function}, nan_policy="omit")
-    with pytest.raises(FitError, match=r"x\[1100\] is missing"):
-        lsfit.fit_basis(x, y, {"f": float})
-    with pytest.raises(TypeError, match="dict of names and functions"):
-        lsfit.fit_basis(x, y, [math.sin])
-    around_a_pole = lsfit.fit_basis([-2, -1, 1, 2], [0, -1, 3, 2], {"1/x": lambda v: 1 / v})
-    assert re.search("<path", str(around_a_pole.plot([-2, 2], [0, 2])))

@@ -1,6 +1,7 @@
 """The summary, the worked solution and the plot."""
 
 import io
+import itertools
 import math
 import random
 import re
@@ -323,3 +324,65 @@ def test_what_cannot_be_plotted():
         fit.plot([1e300], [0])
     with pytest.raises(TypeError, match="x_label is 3"):
         fit.plot(X, Y, x_label=3)
+
+
+@pytest.mark.parametrize("log", ["x", "y", "xy"])
+@pytest.mark.parametrize("fitter", [lsfit.fit_power, lsfit.fit_line])
+def test_points_lie_at_the_ticks_of_logarithmic_axes(log, fitter):
+    x, y = [1, 10, 100, 1000], [0.01, 1, 10, 10_000]
+    plot = fitter(x, y).plot(x, y, log=log)
+    across = {e.text: float(e.get("x")) for e in labels(plot) if e.get("text-anchor") == "middle"}
+    up = {
+        e.text: float(e.get("y")) - 4 for e in labels(plot)[::-1] if e.get("text-anchor") == "end"
+    }
+    px, py = zip(*marks(plot)[0])
+    if "x" in log:
+        assert px == pytest.approx([across[str(v)] for v in x], abs=0.4)
+        assert px[1] - px[0] == pytest.approx(px[3] - px[2], abs=1)
+    if "y" in log:
+        assert py == pytest.approx([up[str(v)] for v in y], abs=0.4)
+        assert py[0] - py[1] == pytest.approx(2 * (py[1] - py[2]), abs=1)
+    assert ("residual / y" in str(plot)) == ("y" in log)
+
+
+def test_a_power_law_is_straight_and_evenly_drawn_on_logarithmic_axes():
+    x = [10.0**k for k in range(-150, 151, 50)]
+    plot = lsfit.fit_power(x, [v**0.5 for v in x]).plot(x, [v**0.5 for v in x], log="xy")
+    curve = ET.fromstring(str(plot)).find(f"{SVG}svg")[-1]
+    px, py = zip(*[map(float, p.split(",")) for p in curve.get("d")[1:].split()])
+    assert lsfit.fit_line(px, py).se < 0.1 and max(b - a for a, b in itertools.pairwise(px)) < 1.5
+
+
+@pytest.mark.parametrize("x", [[1.8e9 + k for k in X], [3, 4, 5, 6, 7], [2] * 4 + [30]])
+def test_a_narrow_logarithmic_axis_still_has_ticks(x):
+    plot = lsfit.fit_line(x, Y, sigma=3).plot(x, Y, log="xy")
+    assert len([e for e in labels(plot) if e.get("text-anchor") == "middle"]) >= 6
+
+
+def test_what_a_logarithmic_axis_cannot_show():
+    fit = lsfit.fit_line(X, Y)
+    for x, y, log, place in [([1, 0], [1, 1], "x", r"x\[1\]"), ([1, 2], [-1, 1], "xy", r"y\[0\]")]:
+        with pytest.raises(lsfit.FitError, match=place + " is not above 0"):
+            fit.plot(x, y, log=log)
+    with pytest.raises(TypeError, match='log is True: pass "x"'):
+        fit.plot(X, Y, log=True)
+
+
+def test_a_curve_far_from_zero_is_drawn_through_its_points():
+    y = [18 * 10**17 + 2 * k for k in X]
+    plot = lsfit.fit_line(X, y).plot(X, y)
+    pixels = ET.fromstring(str(plot)).find(f"{SVG}svg")[-1].get("d")[1:].split()
+    assert tuple(map(float, pixels[40].split(","))) == pytest.approx(marks(plot)[0][1], abs=0.4)
+
+
+def test_r_is_of_a_straight_line_and_says_so():
+    x, y = [0, 0.5, 1, 1.5, 2], [1, 1.125, 1.5, 2.125, 3]
+    curve, line = lsfit.fit_polynomial(x, y, 2), lsfit.fit_line(x, y)
+    assert all(
+        "only how well a straight line" in str(r) for r in (curve.summary(), curve.explain())
+    )
+    assert "straight line" not in f"{line.summary()} {line.explain()}"
+    assert "\nR^2 = 1 - SSE / (sum(y^2) - sum(y)*sum(y) / N)\n" in str(curve.explain())
+    assert "s = sqrt(SSE / df)\n = sqrt(2.4 / 3)\n = 0.894427" in squeezed(
+        lsfit.fit_line(X, Y).explain()
+    )

@@ -3,6 +3,7 @@
 import contextlib
 import hashlib
 import json
+import math
 import pickle
 import random
 from fractions import Fraction as F
@@ -11,6 +12,7 @@ from pathlib import Path
 import pytest
 
 import lsfit
+from helpers.comparing import close
 from helpers.reference import held_bytes
 from lsfit import FitError, Sums, Window
 
@@ -201,3 +203,43 @@ def test_fuzzed_states_raise_only_our_errors():
 def test_text_of_the_wrong_type():
     with pytest.raises(TypeError, match="pass the str"):
         Sums.from_json(json.loads(TEXTS["totals"]))
+
+
+def saved_pickles(name):
+    saved = json.loads((Path(__file__).parents[1] / "saved" / name).read_text())
+    return {key: pickle.loads(bytes.fromhex(data)) for key, data in saved["pickle"].items()}, saved
+
+
+def test_curves_of_version_2_keep_their_parameters_and_values():
+    # The release that wrote these pickles also wrote what it gave for them. Never regenerate it.
+    curves, saved = saved_pickles("version2_curves.json")
+    x, y, sigma = saved["x"], saved["y"], saved["sigma"]
+    for name, opened in curves.items():
+        for fit in (opened, pickle.loads(pickle.dumps(opened))):
+            then, options = saved["figures"][name], {"sigma": sigma} if "sigma" in name else {}
+            assert [fit.a, fit.b, *fit.predict(x), str(fit)] == then["exact"]
+            assert [fit.a_stderr, fit.b_stderr, fit.sse, fit.se, fit.r_squared] == close(
+                then["close"]
+            )
+            assert sum(fit.diagnostics(x, y, **options).leverage) == close(2)
+            assert str(fit) in str(fit.explain(x, y, **options)) and "R^2" in str(fit.summary())
+            with pytest.raises(FitError, match="not the points"):
+                fit.explain(x, y[::-1], **options)
+    assert len(curves) == 7
+
+
+def test_version_3_opens():
+    # Written by the release that introduced version 3 of the pickles. Never regenerate it.
+    opened, _ = saved_pickles("version3.json")
+    assert opened["weighted"].aic == close(15.706697, 1e-7)
+    assert lsfit.fit_sums(opened["sums"]).coefficients == (2.2, 0.6)
+    assert str(opened["exponential"]) == "y = 1.87181*exp(0.772735*x)"
+    assert sum(opened["exponential"].diagnostics(range(5), [2, 5, 7, 20, 41]).leverage) == close(2)
+    nonlinear = opened["nonlinear"]  # This is math.pow(x, p), through points on x cubed.
+    assert [*nonlinear.coefficients, nonlinear(5), nonlinear.x_for(27).value] == close([3, 125, 3])
+
+
+def test_a_weighted_fit_of_version_2_does_not_know_its_aic():
+    _, saved = saved_pickles("version2_curves.json")
+    fit = pickle.loads(bytes.fromhex(saved["weighted line"]))
+    assert math.isnan(fit.aic) and fit.slope == 39 / 70

@@ -9,6 +9,7 @@ import pytest
 import lsfit
 from helpers.comparing import close
 from helpers.peers import need
+from helpers.reference import Reference, dot, powers
 from helpers.shared_data import curve_case
 from lsfit import FitError
 
@@ -122,3 +123,20 @@ def test_intervals_cover_at_their_nominal_rate(degree, known):
         ]
         hits = [count + (low <= true <= high) for count, (true, (low, high)) in zip(hits, checks)]
     assert [count / trials for count in hits] == pytest.approx([0.9] * 3, abs=0.03)
+
+
+@pytest.mark.parametrize("degree", [1, 2])
+def test_a_y_that_is_known_exactly(degree):
+    fit = lsfit.fit_polynomial(X, Y, degree, weights=W)  # It then needs no weight.
+    value, stderr, (low, high) = fit.x_for(5, replicates=math.inf)
+    true = Reference(powers(X, degree), Y, W)
+    (t,), b = powers([value], degree), true.coefficients
+    variance = dot(t, [dot(row, t) for row in true.inverse]) * true.sse / true.df
+    assert stderr == close(math.sqrt(variance) / (b[1] + 2 * (degree - 1) * b[-1] * value))
+    assert [fit.mean_interval(low).high, fit(value), fit.mean_interval(high).low] == close([5] * 3)
+
+
+def test_the_origin_of_a_line_through_it_is_known_exactly():
+    assert lsfit.fit_line(X, Y, intercept=0).x_for(0, replicates=math.inf) == (0, 0, (0, 0))
+    with pytest.raises(TypeError, match=r"replicates is 2\.5"):
+        lsfit.fit_line(X, Y).x_for(1, replicates=2.5)

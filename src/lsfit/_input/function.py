@@ -17,6 +17,8 @@ from .numbers import read_number, shown
 from .options import read_flag
 from .vectors import Vector, listed, without_warnings
 
+OUT_OF_DOMAIN = (ArithmeticError, ValueError)  # A function raises these where it has no value.
+
 
 class Function(NamedTuple):
     """A model, and the way to call it."""

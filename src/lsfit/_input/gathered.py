@@ -4,7 +4,7 @@ import sys
 from collections.abc import Sequence
 from fractions import Fraction
 from itertools import chain
-from math import log
+from math import log, nan
 from typing import Any, NamedTuple
 
 from .._exact.column import FLOATS, ArrayBlock, Block, Column
@@ -20,6 +20,16 @@ class Gathered(NamedTuple):
 
     rows: Sequence[int]  # the position of each point in the user's data
     columns: list[Vector]  # The weights, if there are any, come last.
+    rows_read: int = 0  # This counts the dropped rows too.
+
+    def for_every_row(self, figures: Vector) -> list[float]:
+        """A figure of each point, set out by the user's rows, with nan for those dropped."""
+        if len(self.rows) == self.rows_read:
+            return vectors.listed(figures)
+        results = [nan] * self.rows_read
+        for row, figure in zip(self.rows, vectors.listed(figures)):
+            results[row] = figure
+        return results
 
     def floats(self, k: int, name: str) -> Vector:
         """Column k, rounded to floats. `name` is its name in messages."""
@@ -52,11 +62,11 @@ def gather(points: Points) -> Gathered:
     """Read all the points. The columns are arrays only if every block of them is."""
     blocks = [_valid_rows(block) for block in points.with_arrays()]
     if not blocks:
-        return Gathered([], [[] for _ in range(points.width)])
+        return Gathered([], [[] for _ in range(points.width)], points.count)
     columns = [_joined(parts) for parts in zip(*[block.columns for block in blocks])]
     if len(columns[0]) == points.count:
-        return Gathered(range(points.count), columns)
-    return Gathered([row for block in blocks for row in block.rows], columns)
+        return Gathered(range(points.count), columns, points.count)
+    return Gathered([row for block in blocks for row in block.rows], columns, points.count)
 
 
 def _joined(parts: Sequence[Vector]) -> Vector:

@@ -11,12 +11,11 @@ from math import frexp, inf, ldexp, sqrt, ulp
 from operator import mul, sub
 from sys import float_info
 
-from .._input.function import Function
+from .._input.function import OUT_OF_DOMAIN, Function
 from .._input.vectors import Vector, extremes, formula, norm
 from ..solution.derivatives import central_difference, extrapolated, moved
 from .linearization import Derivative, Linearization, Trial
 
-OUT_OF_DOMAIN = (ArithmeticError, ValueError)  # A function raises these where it has no value.
 UNRESOLVED = 0.01  # A derivative whose relative error is above this tells nothing.
 
 _EPSILON = float_info.epsilon

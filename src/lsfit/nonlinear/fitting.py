@@ -1,23 +1,71 @@
-"""Exponentials, powers and logarithms: a straight line through transformed points.
+"""The functions that users call to fit a curve: one of their own, or one of three common ones.
+
+Taking logarithms turns each of those three into a straight line:
 
     y = a·e^(b·x)     ln y = ln a + b·x
     y = a·x^b         ln y = ln a + b·ln x
     y = a + b·ln x
 
-The line is exact, but for logarithms that are rounded to floats first.
+The line is exact, but for logarithms that are rounded to floats first. Any other curve needs a
+search, whose modules are loaded on first use to keep `import lsfit` quick.
 """
 
+from collections.abc import Callable, Iterable, Mapping
 from typing import Any, Literal, TypeAlias
 
+from .._exact.terms import LINE
+from .._exact.totals import Totals
+from .._exact.transforms import reweighted
 from .._input.curve_data import CurveData
+from .._input.function import read_function
 from .._input.options import read_choice
-from .._input.types import NanPolicy, Numbers, Sigma
+from .._input.sigma import weight_of
+from .._input.types import NanPolicy, Number, Numbers, Sigma
+from .._input.vectors import Vector, extremes
 from ..fitting import fit_line
-from ..results.curve import CurveFit
+from ..results.curve import CurveFit, curve_values
+from ..results.curve_base import weighted_points
+from ..results.nonlinear import NonlinearFit
 from ..results.polynomial import LineFit
-from ..results.transformed import Curve
+from ..statistics.curve import Curve
+from ..sums import accumulate
 
 Errors: TypeAlias = Literal["relative", "absolute"]
+
+
+def fit_nonlinear(
+    x: Numbers,
+    y: Numbers,
+    function: Callable[..., Any],
+    guess: Mapping[str, Number] | Iterable[Number],
+    *,
+    weights: Numbers | None = None,
+    sigma: Sigma = None,
+    nan_policy: NanPolicy = "raise",
+    vectorized: bool = False,
+) -> NonlinearFit:
+    """Fit y = function(x, parameters...), starting from a guess at the parameters.
+
+    `guess` is a dict by name, or a sequence in the function's order. A parameter that has a
+    default and no guess stays fixed. With `vectorized=True`, the function gets all of x at once,
+    as a NumPy array. The other keywords are those of `fit_line`. The result is the minimum that
+    the guess leads to, and if there is none, that is a FitError.
+
+    >>> import math
+    >>> def decay(t, a, tau, background):
+    ...     return a * math.exp(-t / tau) + background
+    >>> counts = [421, 263, 166, 110, 73, 54, 39, 32]
+    >>> print(fit_nonlinear(range(8), counts, decay, {"a": 400, "tau": 2, "background": 0}))
+    a = 400..., tau = 1.9..., background = 20...
+    """
+    from .search import find_minimum
+
+    model_function, start = read_function(function, guess, vectorized)
+    data = CurveData.read(x, y, weights, sigma, nan_policy)
+    parameters, steps, linear_fit = find_minimum(model_function, start, data)
+    xs, ys = data.points.floats(0, "x"), data.points.floats(1, "y")
+    points = _totals(xs, ys, data)
+    return NonlinearFit(model_function, parameters, steps, linear_fit, points, extremes(xs))
 
 
 def fit_exponential(
@@ -72,7 +120,7 @@ def fit_logarithmic(
     """
     data = CurveData.read(x, y, weights, sigma, nan_policy)
     line = fit_line(data.line_x(has_ln_x=True), data.y, weights=data.weights, sigma=data.sigma)
-    return CurveFit(Curve("logarithmic", line, is_absolute=True, sigma=data.one_sigma))
+    return CurveFit(Curve("logarithmic", line._analysis, True, data.one_sigma), line)
 
 
 def _through_ln_y(kind: str, x: Any, y: Any, errors: Any, sigma: Any, nan_policy: str) -> CurveFit:
@@ -80,12 +128,22 @@ def _through_ln_y(kind: str, x: Any, y: Any, errors: Any, sigma: Any, nan_policy
         read_choice(errors, "errors", ("relative", "absolute"), " (for numbers, sigma=)")
     is_absolute = errors == "absolute" if errors else sigma is not None
     data = CurveData.read(x, y, None, sigma, nan_policy)
-    across = data.line_x(has_ln_x=kind == "power")
+    line_x, sign = data.line_x(has_ln_x=kind == "power"), 1
     if is_absolute:
-        from .exponential import least_squares_in_y  # The search is loaded on first use.
+        from .exponential import least_squares_in_y
 
-        model, sign = least_squares_in_y(across, data.points.floats(1, "y"), data.sigmas())
+        model, sign = least_squares_in_y(line_x, data.points.floats(1, "y"), data.sigmas())
         line = LineFit(model)
     else:
-        line, sign = fit_line(across, data.ln_y(), sigma=data.sigma_of_ln_y()), 1
-    return CurveFit(Curve(kind, line, is_absolute, data.one_sigma, sign).measured(across, data))
+        line = fit_line(line_x, data.ln_y(), sigma=data.sigma_of_ln_y())
+    low, high = (end.as_integer_ratio() for end in extremes(line_x))
+    curve = Curve(kind, line._analysis, is_absolute, data.one_sigma, sign, (low, high))
+    if is_absolute:
+        return CurveFit(curve, line, points=_totals(line_x, data.y, data))
+    return CurveFit(curve, line, in_y=_totals(curve_values(curve, line, line_x), data.y, data))
+
+
+def _totals(x: Vector, y: Vector, data: CurveData) -> Totals:
+    """The totals of two columns, with the weights of the data."""
+    totals = accumulate(LINE, weighted_points(x, y, data).with_arrays())
+    return reweighted(totals, weight_of(data.one_sigma)) if data.one_sigma else totals

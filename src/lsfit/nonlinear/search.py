@@ -9,14 +9,13 @@ from .._exact.ratio import ZERO
 from .._exact.terms import terms_of
 from .._input.columns import Source
 from .._input.curve_data import CurveData
-from .._input.function import Function
+from .._input.function import OUT_OF_DOMAIN, Function
 from .._input.points import Points
 from .._input.vectors import formula, listed, without_warnings
 from ..errors import FitError, SingularError
 from ..fitting import model_of
 from ..solution.model import Model
 from .differences import (
-    OUT_OF_DOMAIN,
     UNRESOLVED,
     CentralDifferences,
     ForwardDifferences,

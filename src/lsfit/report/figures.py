@@ -9,6 +9,7 @@ from ..statistics.analysis import Analysis
 from .page import Cell, verbatim
 
 NO_VALUE = "undefined"
+ONLY_A_LINE = "r measures only how well a straight line would fit. For this curve, read R²."
 DIGITS = 6  # Figures are shown to this many significant digits.
 
 
@@ -61,8 +62,8 @@ class Figures:
         fit, terms = self.shown, self.shown.model.totals.terms
         causes = {
             "there are no more points than coefficients": not fit.df_resid,
-            "there is no predictor term to test": not fit.df_model,
-            "x is constant": terms.x_count == 1 and self._is_constant(X),
+            "there is no predictor term to test": fit.is_linear and not fit.df_model,
+            "x is constant": fit.is_linear and terms.x_count == 1 and self._is_constant(X),
             "y is constant": self._is_constant(terms.y),
         }
         found = [cause for cause, holds in causes.items() if holds]
@@ -70,6 +71,8 @@ class Figures:
 
     def _is_constant(self, term: int) -> bool:
         try:
-            return self.shown.is_constant(term) or (term != X and self.shown.y_is_constant)
+            fit = self.shown
+            is_y = term == fit.model.totals.terms.y
+            return (fit.is_linear and fit.is_constant(term)) or (is_y and fit.y_is_constant)
         except FitError:
             return False

@@ -83,7 +83,7 @@ def _heading(title: str, lines: list[str]) -> tuple[list[str], int]:
 
 
 def _y_range(scene: Scene) -> tuple[Fraction, Fraction]:
-    """The range of the points, widened for the curve and its band, but not so far as to squash them.
+    """The range of the points, widened for the curve and its band, but not enough to squash them.
 
     A linear axis may grow by half its length each way, and a logarithmic one by a factor of two.
     """
@@ -128,7 +128,7 @@ def _wrapped(parts: list[str]) -> list[str]:
 def _panel(
     x_axis: Axis, y_axis: Axis, title: str, lines: list[list[tuple[float, float]]], marks: list[str]
 ) -> list[str]:
-    """A frame with its grid and labels. `lines` are the curve and, if it has one, its band's edges."""
+    """A frame with its grid and labels. `lines` are the curve and any edges of its band."""
     left, right, top, bottom = x_axis.start, x_axis.end, y_axis.end, y_axis.start
     elements = [svg.line([(x, top), (x, bottom)], svg.GRID) for x, _ in x_axis.ticks()]
     for y, label in y_axis.ticks():

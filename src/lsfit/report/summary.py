@@ -1,6 +1,6 @@
 """The summary: the table of coefficients, the measures of fit, and notes on how to read them."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from math import inf, isnan, log10, nan
 
 from .._exact.ratio import Ratio
@@ -9,8 +9,10 @@ from .._input.types import Number
 from ..errors import FitError
 from ..statistics.analysis import Analysis
 from ..statistics.inflation import terms_of_a_constant, variance_inflation
-from .equation import equation_of
-from .figures import DIGITS, Figures
+from ..statistics.nonlinear import RelativeAnalysis
+from . import Document
+from .equation import Equation
+from .figures import DIGITS, ONLY_A_LINE, Figures
 from .notation import decimal_text, isolated, number, superscript, to_decimal, visible
 from .page import Cell, Page, Text, verbatim
 
@@ -23,15 +25,28 @@ _PRECISE_T = 1e4  # Above this t, six digits would barely tell the ends of an in
 Measure = tuple[str, str, Callable[[], float]]  # A label, its definition, and how to get it.
 
 
-def write_summary(page: Page, fit: Analysis, level: Number, *, equation: bool = True) -> None:
-    figures, model = Figures(fit), fit.model
-    if equation:
-        written = equation_of(fit)
-        page.lines(written.text())
-        if any(written.origins):
-            page.lines("The equation is written about a round origin, and the table about zero.")
+def summary(
+    fit: Analysis,
+    equation: Equation,
+    level: Number,
+    method: Sequence[str] = (),
+    first_row: Sequence[str] | None = None,
+) -> Document:
+    """The summary of any fit. `method` are lines to follow the equation.
+
+    `first_row` replaces the first coefficient, its error and its interval, if no float holds them.
+    """
+    page, figures, model = Page(), Figures(fit), fit.model
+    page.lines(equation.text(), *method)
+    if any(equation.origins):
+        page.lines("The equation is written about a round origin, and the table about zero.")
     inflation = _inflation(fit)
-    page.table(_coefficient_table(figures, level, inflation))
+    rows = _coefficient_table(figures, level, inflation)
+    if first_row:
+        name, _, _, t, p, _, _ = rows[1]
+        coefficient, stderr, low, high = first_row
+        rows[1] = [name, coefficient, stderr, t, p, low, high]
+    page.table(rows)
     counts = [["N", "points", str(model.totals.n)], ["df", "N − coefficients", str(fit.df_resid)]]
     measures = [[label, meaning, figures.text(get)] for label, meaning, get in _measures(figures)]
     page.table(counts + measures, header=False, left=2)
@@ -44,9 +59,12 @@ def write_summary(page: Page, fit: Analysis, level: Number, *, equation: bool = 
     if model.known_sigma:
         notes.append("The errors follow from the known σ, and are not scaled by the scatter.")
         notes.append("The residual SD counts in units of σ, and is near 1 for a good fit.")
-    elif equation and model.totals.is_weighted:
+    elif fit.y_totals.is_weighted:
         notes.append("The errors are scaled by the scatter. If σ is known, pass sigma= instead.")
+    if model.degree > 1:
+        notes.append(ONLY_A_LINE)
     page.lines(*notes, *_notes_on_inflation(fit, inflation), *figures.notes())
+    return page.document()
 
 
 def percent(level: Number) -> str:
@@ -98,35 +116,43 @@ def _coefficient_table(
 
 def _measures(figures: Figures) -> list[Measure]:
     fit, model = figures.shown, figures.shown.model
-    is_centred = model.fixed_intercept is None
-    w, count = ("w·", "Σw") if model.totals.is_weighted else ("", "N")
+    is_centred = model.fixed_intercept is None or not fit.is_linear
+    w, count = ("w·", "Σw") if fit.y_totals.is_weighted else ("", "N")
     total, df_total = (f"Σ({w}(y − ȳ)²)", "(N − 1)") if is_centred else (f"Σ({w}y²)", "N")
-    df = "infinite" if model.known_sigma else fit.df_resid
     rows: list[Measure] = [("SSE", f"Σ({w}(y − fit)²)", lambda: float(fit.sse))]
     if model.known_sigma:
-        rows = [
+        chi2 = [
             ("χ²", "Σ(((y − fit) / σ)²), or SSE", lambda: fit.chi2),
             ("p of χ²", "upper tail", lambda: fit.chi2_p_value),
         ]
+        if isinstance(fit, RelativeAnalysis):  # Its χ² is of ln y, so that is not its SSE.
+            chi2[0:1] = [*rows, ("χ²", "as minimized", lambda: fit.chi2)]
+        rows = chi2
     rows += [
         ("SE", f"√(SSE / {count}), or RMSE", lambda: fit.se),
         ("residual SD", "√(SSE / df)", lambda: fit.residual_sd),
     ]
-    if not model.totals.terms.predictors:
+    if fit.is_linear and not model.totals.terms.predictors:
         rows.append(("r", "Pearson's, of x and y", figures.r))
-    return [
-        *rows,
-        ("R²", f"1 − SSE / {total}" + ("" if is_centred else ", uncentred"), lambda: fit.r_squared),
-        ("adjusted R²", f"1 − (1 − R²)·{df_total} / df", lambda: fit.adjusted_r_squared),
-        ("F", f"on {fit.df_model} and {df} degrees of freedom", lambda: float(fit.f)),
-        ("p of F", "upper tail", lambda: fit.f_p_value),
-    ]
+    rows.append(
+        ("R²", f"1 − SSE / {total}" + ", uncentred" * (not is_centred), lambda: fit.r_squared)
+    )
+    if isinstance(fit, RelativeAnalysis):
+        rows.append(("R² of ln y", "as spreadsheets show", lambda: fit.r_squared_of_line))
+    if fit.is_linear:
+        df = "infinite" if model.known_sigma else fit.df_resid
+        rows += [
+            ("adjusted R²", f"1 − (1 − R²)·{df_total} / df", lambda: fit.adjusted_r_squared),
+            ("F", f"on {fit.df_model} and {df} degrees of freedom", lambda: float(fit.f)),
+            ("p of F", "upper tail", lambda: fit.f_p_value),
+        ]
+    return rows
 
 
 def _inflation(fit: Analysis) -> tuple[float, ...]:
     """Each term's VIF, if there are several predictors and their totals are possible."""
     try:
-        return variance_inflation(fit) if len(fit.model.x_names) > 1 else ()
+        return variance_inflation(fit) if fit.is_linear and len(fit.model.x_names) > 1 else ()
     except FitError:
         return ()
 

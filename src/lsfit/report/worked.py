@@ -11,7 +11,7 @@ from ..statistics.analysis import Analysis
 from ..statistics.rounding import Rounding
 from .as_typed import as_typed
 from .equation import equation_of
-from .figures import Figures
+from .figures import ONLY_A_LINE, Figures
 from .notation import (
     WORKED_DIGITS,
     decimal_text,
@@ -89,7 +89,12 @@ def write_work(page: Page, fit: Analysis, blocks: list[Block] | None) -> None:
     has_r = not model.totals.terms.predictors
     page.heading("5. SE and r" if has_r else "5. SE and R²")
     work.standard_error()
-    work.correlation(has_r)
+    if has_r:
+        work.correlation()
+    if model.degree > 1:
+        page.lines(ONLY_A_LINE)
+    if not has_r or model.degree > 1:
+        work.r_squared()
     page.lines(*work.figures.notes())
     page.lines(
         "Long numbers are shown rounded. The arithmetic behind them is exact.",
@@ -186,10 +191,11 @@ class _Work:
 
     def standard_error(self) -> None:
         solution, y, total = self.solution, self.y, self.symbols.total
+        fit = self.figures.shown
         try:
             sse = printable(solution.sse)
         except FitError:
-            self._formula("SE", self.figures.text(lambda: self.figures.shown.se))
+            self._formula("SE", self.figures.text(lambda: fit.se))
             return
         symbols = [f"{b}·{total(k, y)}" for b, k in zip(self.unknowns, self.fitted)]
         numbers = [
@@ -203,25 +209,28 @@ class _Work:
             _result(sse),
         )
         put_in = f"√({_operand(sse)} / {_operand(self.rounding.total(0, 0))})"
-        self._formula(
-            "SE",
-            f"√(SSE / {total(0, 0)})",
-            put_in,
-            self.figures.text(lambda: self.figures.shown.se),
+        self._formula("SE", f"√(SSE / {total(0, 0)})", put_in, self.figures.text(lambda: fit.se))
+        self.page.lines(
+            "Many textbooks mean another standard error, s, which is the residual SD. It divides",
+            "by df, the number of points less the number of coefficients.",
         )
+        put_in = f"√({_operand(sse)} / {fit.df_resid})"
+        self._formula("s", "√(SSE / df)", put_in, self.figures.text(lambda: fit.residual_sd))
 
-    def correlation(self, has_r: bool) -> None:
-        y = self.y
-        pairs = {"n": (0, 0), "y": (0, y), "yy": (y, y)}
-        if has_r:
-            label, value = "r", self.figures.text(self.figures.r)
-            template = "({n}·{xy} − {x}·{y}) / √(({n}·{xx} − {x}·{x})·({n}·{yy} − {y}·{y}))"
-            pairs |= {"x": (0, X), "xx": (X, X), "xy": (X, y)}
-        else:
-            label, value = "R²", self.figures.text(lambda: self.figures.shown.r_squared)
-            template = "1 − SSE / " + ("({yy} − {y}·{y} / {n})" if 0 in self.fitted else "{yy}")
+    def correlation(self) -> None:
+        template = "({n}·{xy} − {x}·{y}) / √(({n}·{xx} − {x}·{x})·({n}·{yy} − {y}·{y}))"
+        pairs = {"x": (0, X), "xx": (X, X), "xy": (X, self.y)}
+        self._measure("r", template, self.figures.text(self.figures.r), **pairs)
+
+    def r_squared(self) -> None:
+        template = "1 − SSE / " + ("({yy} − {y}·{y} / {n})" if 0 in self.fitted else "{yy}")
+        self._measure("R²", template, self.figures.text(lambda: self.figures.shown.r_squared))
+
+    def _measure(self, name: str, template: str, value: str, **pairs: tuple[int, int]) -> None:
+        """A formula that needs Σy². If that is unknown, only its value is shown, as undefined."""
+        pairs |= {"n": (0, 0), "y": (0, self.y), "yy": (self.y, self.y)}
         steps = self._both_ways(template, **pairs) if self.solution.totals.has_yy else ()
-        self._formula(label, *steps, value)
+        self._formula(name, *steps, value)
 
 
 def _operand(value: Ratio) -> str:

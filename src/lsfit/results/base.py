@@ -3,17 +3,26 @@
 The formulas for SE, r and R² are in se_and_r.py, and the rest are in statistics/analysis.py.
 """
 
+import math
 from abc import ABC, abstractmethod
 from functools import cached_property
-from math import log
+from typing import TYPE_CHECKING, Any, Literal
 
+from .._exact.enclosure import Quantity
+from .._exact.ratio import ZERO, Ratio
+from .._input.columns import Source
 from .._input.numbers import shown
-from .._input.options import read_flag
-from .._input.types import Number
+from .._input.options import read_choice, read_flag
+from .._input.sigma import reading_noise
+from .._input.types import Number, Numbers, Predictor, Rows, Sigma
 from ..errors import FitError
+from ..report import Document, Plot
 from ..statistics.analysis import Analysis, TableRow
 from ..statistics.comparison import Comparison, compare
-from ..statistics.intervals import Interval
+from ..statistics.intervals import NO_INTERVAL, Interval
+
+if TYPE_CHECKING:
+    from ..report.equation import Equation
 
 _LONGEST_REPR, _CUT_REPR = 100, 90  # In repr(), an equation past the first is cut to the second.
 
@@ -131,7 +140,7 @@ class BaseFit(ABC):
     @property
     def bic(self) -> float:
         """Schwarz's criterion, as R's BIC: −2·ln(likelihood) + ln(n)·parameters."""
-        return self._analysis.criterion(penalty=log(self.n))
+        return self._analysis.criterion(penalty=math.log(self.n))
 
     def compare(self, smaller: "BaseFit", *, nested: bool = False) -> Comparison:
         """The F test of the terms that this fit adds to a smaller one of the same points.
@@ -148,11 +157,91 @@ class BaseFit(ABC):
             raise TypeError(f"smaller is {shown(smaller)}: pass a fit")
         return compare(self._analysis, smaller._analysis, nested=read_flag(nested, "nested"))
 
-    # Showing it
+    # Intervals at a new x
+
+    def mean_interval(self, x: Predictor, level: Number = 0.95) -> Interval:
+        """The confidence interval of the mean of y at x: f(x) ± t·s·√leverage.
+
+        >>> import lsfit
+        >>> lsfit.fit_line([1, 2, 3, 4, 5], [2, 4, 5, 4, 5]).mean_interval(3)  # 4 ± 3.1824·0.4
+        Interval(low=2.7270..., high=5.2729...)
+        """
+        return self._interval_at(x, level, ZERO)
+
+    def prediction_interval(
+        self,
+        x: Predictor,
+        level: Number = 0.95,
+        *,
+        weight: Number | None = None,
+        sigma: Number | None = None,
+    ) -> Interval:
+        """The interval for one new reading at x: f(x) ± t·s·√(1/weight + leverage).
+
+        `weight` or `sigma` is the new reading's. It is required if the points had their own.
+        """
+        return self._interval_at(x, level, self._noise(weight, sigma))
+
+    def _interval_at(self, x: Predictor, level: Number, noise: Ratio) -> Interval:
+        t, estimate = self._analysis.critical_t(level), self._estimate_at(x)
+        return self._analysis.interval_at(*estimate, noise, t) if estimate else NO_INTERVAL
 
     @abstractmethod
+    def _estimate_at(self, x: Any) -> tuple[Quantity, Quantity] | None:
+        """The fitted value at x and its leverage, or None if x is missing."""
+
+    def _noise(self, weight: object, sigma: object) -> Ratio:
+        """The variance of a new reading with this weight or σ, in units of s²."""
+        model, is_weighted = self._analysis.model, self._analysis.y_totals.is_weighted
+        return reading_noise(weight, sigma, model.known_sigma, model.sigma, is_weighted)
+
+    def _own_sigma(self, weights: object, sigma: Any) -> Any:
+        """The σ to use for the fitted points. One number need not be passed again."""
+        own = self._analysis.model.sigma
+        return own.fraction() if own and weights is None and sigma is None else sigma
+
+    # Showing it. The reports are loaded on first use, to keep `import lsfit` quick.
+
+    def summary(self, level: Number = 0.95) -> Document:
+        """The coefficient table and the measures of fit, as text or, in a notebook, HTML."""
+        from ..report.summary import summary
+
+        return summary(self._analysis, self._equation(), level)
+
+    def plot(
+        self,
+        x: Rows,
+        y: Numbers,
+        *,
+        x_label: str | None = None,
+        y_label: str | None = None,
+        title: str | None = None,
+        weights: Numbers | None = None,
+        sigma: Sigma = None,
+        log: Literal["x", "y", "xy"] | None = None,
+    ) -> Plot:
+        """An SVG picture of the points, the fit with its 95% confidence band, and the residuals.
+
+        `sigma` draws error bars. A point whose weight is 0, or whose σ is missing, is hollow.
+        `log` names the axes that are to be logarithmic.
+        """
+        from ..report.plot import plot
+        from ..report.scene import Scene
+
+        axes = "" if log is None else read_choice(log, "log", ("x", "y", "xy"))
+        scene = Scene(self, self._analysis, self._plotted_x(x), y, weights, sigma, axes)
+        return plot(scene, self._equation(), x_label, y_label, title)
+
+    def _plotted_x(self, x: Any) -> list[Source]:
+        return [Source(x, "x")]
+
+    @abstractmethod
+    def _equation(self, spec: str = "") -> "Equation":
+        """The equation, or the list of parameters."""
+
     def __format__(self, spec: str) -> str:
         """The equation, with each coefficient in the format `spec` if one is given."""
+        return self._equation(spec).code()
 
     def __str__(self) -> str:
         return format(self, "")

@@ -1,31 +1,42 @@
-"""A fit of y = a·e^(b·x), a·x^b or a + b·ln x, in the units of x and y."""
+"""The fit of y = a·e^(b·x), a·x^b or a + b·ln x, in the units of x and y."""
 
-from collections.abc import Sequence
-from math import hypot, inf
-from operator import sub
-from typing import Any
+from collections.abc import Iterable
+from functools import partial
+from math import exp, inf, nan
+from typing import TYPE_CHECKING, Any
 
-from .._exact.ratio import ONE, Ratio, sqrt
-from .._exact.terms import LINE, X
+from .._exact.column import Block
+from .._exact.enclosure import Quantity
+from .._exact.ratio import ZERO, Ratio, to_ratio
 from .._exact.totals import Totals
 from .._input import vectors
-from .._input.columns import Source
-from .._input.gathered import gather
+from .._input.curve_data import CurveData
+from .._input.gathered import Gathered, no_logarithm
 from .._input.numbers import read_optional
 from .._input.points import Points
-from .._input.sigma import reading_noise
 from .._input.types import Number, Numbers, Sigma
-from ..report import Document, Plot
-from ..se_and_r import sum_of_squares
-from ..statistics.evaluation import for_every_row
-from ..statistics.intervals import NO_INTERVAL, Calibration, Interval
+from .._input.vectors import Vector
+from ..report import Document
+from ..solution.parameters import Exponentiated, exponential
+from ..statistics.calibration import calibrate_curve, calibrate_line
+from ..statistics.curve import Curve
+from ..statistics.diagnostics import Diagnostics, diagnose
+from ..statistics.distributions import log_ratio
+from ..statistics.fitted_points import check_fitted
+from ..statistics.intervals import Calibration, Interval
+from ..statistics.nonlinear import NonlinearAnalysis, RelativeAnalysis, noise_of_logarithms
 from . import storage
-from .base import BaseFit
+from .curve_base import BaseCurve, weighted_points
 from .polynomial import LineFit
-from .transformed import Curve, exponential, logarithm
+
+if TYPE_CHECKING:
+    from ..report.equation import Equation
+
+_LARGEST_EXPONENT = 700  # `math.exp` cannot overflow below this.
+_LN_ZERO = Ratio(-(10**300))  # This stands for the logarithm of a power's value at x = 0.
 
 
-class CurveFit(BaseFit):
+class CurveFit(BaseCurve):
     """An exponential, a power or a logarithm. Like a Fit, it is called like a function.
 
     >>> import lsfit
@@ -35,157 +46,163 @@ class CurveFit(BaseFit):
     """
 
     _curve: Curve
+    _line: LineFit
+    _in_y: Totals | None
+    _points: Totals | None
 
-    def __init__(self, curve: Curve) -> None:
-        self.__dict__.update(_curve=curve, _analysis=curve.line._analysis)
+    def __init__(
+        self, curve: Curve, line: LineFit, in_y: Totals | None = None, points: Totals | None = None
+    ) -> None:
+        """An exponential or a power needs the totals of y itself, as its line is of ln y.
+
+        They are either `in_y`, of y against the curve, or `points`, of y against the line's x.
+        """
+        model, totals = curve.line.model._replace(sigma=curve.sigma), in_y or points
+        to_parameters = partial(Exponentiated, sign=curve.sign)
+        if totals is None:
+            analysis = NonlinearAnalysis(model, ("a", "b"), model.totals, curve.line.noise_of_y)
+        elif curve.is_absolute:
+            noise = noise_of_logarithms(model.totals)
+            analysis = NonlinearAnalysis(model, ("a", "b"), totals, noise, to_parameters)
+        else:
+            analysis = RelativeAnalysis(model, totals, to_parameters)
+        vars(self).update(_analysis=analysis, _curve=curve, _line=line, _in_y=in_y, _points=points)
 
     @property
     def line(self) -> LineFit:
-        """The line behind the curve, with χ². For relative errors, it has a spreadsheet's R²."""
-        return self._curve.line
+        """The straight line behind the curve. For relative errors, it has a spreadsheet's R²."""
+        return self._line
 
     @property
     def a(self) -> float:
-        """e^intercept, or for a logarithm the intercept."""
-        return self._curve.value(self.line.intercept)
+        """e^intercept of the line, or for a logarithm the intercept itself."""
+        return self.coefficients[0]
 
     @property
     def b(self) -> float:
-        """The line's slope."""
-        return self.line.slope
+        """The slope of the line."""
+        return self.coefficients[1]
 
     @property
     def a_stderr(self) -> float:
         """The standard error of a, to first order."""
-        return self.line.intercept_stderr * (abs(self.a) if self._curve.has_ln_y else 1)
+        return self.coefficient_stderr[0]
 
     @property
     def b_stderr(self) -> float:
         """The standard error of b."""
-        return self.line.slope_stderr
+        return self.coefficient_stderr[1]
 
-    @property
-    def n(self) -> int:
-        """The number of points."""
-        return self.line.n
-
-    @property
-    def sse(self) -> float:
-        """Σw(y − f(x))², in the units of y. With known σ, w is 1/σ²."""
-        return float(self._in_y()[0])
-
-    @property
-    def se(self) -> float:
-        """√(SSE / N). With weights, N is Σw."""
-        sse, totals = self._in_y()
-        return sqrt(sse / totals.total(0, 0))
-
-    @property
-    def r_squared(self) -> float:
-        """1 − SSE / Σw(y − ȳ)², in the units of y."""
-        sse, totals = self._in_y()
-        return float(1 - sse / totals.centred(LINE.y, LINE.y))
-
-    def _in_y(self) -> tuple[Ratio, Totals]:
-        if totals := self._curve.in_y:
-            return sum_of_squares(totals, {X: ONE, LINE.y: -ONE}), totals
-        return self.line._analysis.solution.sse.exactly(), self.line._analysis.model.totals
+    # Values and derivatives
 
     def __call__(self, x: Number | None) -> float:
-        """f(x)."""
-        return self._curve.value(self.line(self._across(x)))
+        """f(x), or nan if x is missing."""
+        return 0.0 if self._vanishes_at(x) else self._curve.value(self._line(self._line_x(x)))
 
-    def predict(self, xs: Numbers) -> list[float]:
-        """f(x) for each x; nan where it is missing."""
-        return self._evaluate([Source(xs, "xs")])
+    def _vanishes_at(self, x: object) -> bool:
+        """A rising power is 0 at x = 0, although ln x is not defined there."""
+        return self._curve.kind == "power" and read_optional(x, "x") == (0, 1) and self.b > 0
 
-    def residuals(self, x: Numbers, y: Numbers) -> list[float]:
-        """y − f(x) for each point; nan where a value is missing."""
-        return self._evaluate([Source(x, "x"), Source(y, "y")])
+    def _line_x(self, x: Any) -> Any:
+        ratio = read_optional(x, "x") if self._curve.has_ln_x else None
+        return x if ratio is None else _logarithm(Ratio(*ratio), "x")
 
-    def _evaluate(self, sources: list[Source]) -> list[float]:
-        points = Points(sources)
-        valid = gather(points)
-        across = valid.logarithms(0, sources[0].name) if self._curve.has_ln_x else valid.columns[0]
-        values = self._curve.values(across)
-        if len(sources) > 1:
-            values = vectors.formula(sub, valid.floats(1, "y"), values)
-        return for_every_row(points, [(valid.rows, vectors.listed(values))] if valid.rows else [])
+    def _line_xs(self, points: Gathered, name: str) -> Vector:
+        return points.logarithms(0, name) if self._curve.has_ln_x else points.columns[0]
 
-    def mean_interval(self, x: Number | None, level: Number = 0.95) -> Interval:
-        """The confidence interval of the curve at x: that of the line, transformed."""
-        return self._in_units_of_y(self.line.mean_interval(self._across(x), level))
+    def _values(self, points: Gathered, name: str) -> Vector:
+        xs = points.columns[0]
+        if not (self._vanishes_at(0) and 0 in xs):
+            return curve_values(self._curve, self._line, self._line_xs(points, name))
+        values = self._values(points._replace(columns=[[x or 1 for x in vectors.listed(xs)]]), name)
+        return [f if x else 0.0 for x, f in zip(vectors.listed(xs), values)]
 
-    def prediction_interval(
-        self,
-        x: Number | None,
-        level: Number = 0.95,
-        *,
-        weight: Number | None = None,
-        sigma: Number | None = None,
-    ) -> Interval:
-        """The interval for one new reading at x. `weight` or `sigma` is the new reading's."""
-        curve, line, across = self._curve, self.line, self._across(x)
-        if not curve.has_ln_y:
-            return line.prediction_interval(across, level, weight=weight, sigma=sigma)
-        noise, f, terms = self._noise(weight, sigma), self(x), line._terms_at(across)
-        t = float(line._analysis.critical_t(level))
-        if not terms:
-            return NO_INTERVAL
-        scatter, of_line = (
-            sqrt(line._analysis.s2 * v) for v in (noise, line._analysis.solution.leverage(*terms))
-        )
-        if curve.is_absolute:
-            reach = t * hypot(scatter, f * of_line)
-            return Interval(f - reach, f + reach)
-        if line._analysis.model.known_sigma:
-            scatter = scatter / f if f else inf
-        eta, reach = line(across), t * hypot(scatter, of_line)
-        return self._in_units_of_y((eta - reach, eta + reach))
+    def _derivatives(self, points: Gathered, name: str) -> list[Vector]:
+        """The derivatives by ln a and b are f and f·x. Taking x from its mean keeps its digits."""
+        xs = self._line_xs(points, name)
+        values, mean = vectors.like(xs, self._values(points, name)), self._line.mean_x
+        origin = round(mean) if abs(mean) > 2**53 else mean  # Long ints then subtract exactly.
+        return [values, vectors.formula(lambda f, x: f * (x - origin), values, xs)]
 
-    def x_for(
-        self,
-        y: Number | None,
-        level: Number = 0.95,
-        *,
-        replicates: int = 1,
-        weight: Number | None = None,
-        sigma: Number | None = None,
-    ) -> Calibration:
-        """The x behind a reading, as for a line."""
+    def _estimate_at(self, x: Any) -> tuple[Quantity, Quantity] | None:
+        if self._vanishes_at(x):
+            return ZERO if self._curve.is_absolute else _LN_ZERO, ZERO
+        return self._estimate(self._line_x(x))
+
+    def _estimate(self, line_x: Any) -> tuple[Quantity, Quantity] | None:
+        """The line's own estimate, but for absolute errors: an error d in ln f is f·d in f."""
+        estimate = self._line._estimate_at(line_x)
+        if estimate is None or not self._curve.is_iterated:
+            return estimate
+        f = self._curve.value(float(estimate[0]))
+        return (to_ratio(f), estimate[1] * to_ratio(f) * to_ratio(f)) if abs(f) < inf else None
+
+    # The points that were fitted
+
+    def _line_points(self, data: CurveData) -> Points:
+        """The points of the line, for a curve that took no search."""
+        x = data.line_x(self._curve.has_ln_x)
+        if not self._curve.has_ln_y:
+            return weighted_points(x, data.y, data)
+        return weighted_points(x, data.ln_y(), data._replace(sigma=data.sigma_of_ln_y()))
+
+    def _as_summed(self, data: CurveData) -> tuple[Totals, Iterable[Block]]:
+        if not self._curve.is_iterated:
+            return self._analysis.model.totals, self._line_points(data).with_weights()
+        x = data.line_x(self._curve.has_ln_x) if self._points else self._values(data.points, "x")
+        return self._analysis.y_totals, weighted_points(x, data.y, data).with_weights()
+
+    def _diagnose(self, data: CurveData) -> Diagnostics:
+        if self._curve.is_iterated:
+            return super()._diagnose(data)
+        own = self._analysis
+        line = NonlinearAnalysis(own.model, own.terms, own.y_totals, own.noise_of_y)
+        return diagnose(line, self._line_points(data))
+
+    # Reading it backwards
+
+    def _calibrate(self, y: Ratio, noise: Ratio, t: Ratio) -> Calibration:
+        """Find the x of the line first, which for a power or a logarithm is ln x."""
         curve = self._curve
-        if curve.has_ln_y:
-            reading, line_weight = read_optional(y, "y"), ONE / self._noise(weight, sigma)
-            if reading and (curve.is_absolute or self.line._analysis.model.known_sigma):
-                line_weight *= Ratio(*reading) * Ratio(*reading)  # as ln y errs by σ/y
-            y, weight, sigma = logarithm(y, "y", curve.sign), line_weight.fraction(), None
-        found = self.line.x_for(y, level, replicates=replicates, weight=weight, sigma=sigma)
+        if not y and self._vanishes_at(0):
+            return Calibration(0.0, nan, Interval(0.0, nan))
+        line_y = to_ratio(_logarithm(y, "y", curve.sign)) if curve.has_ln_y else y
+        found = calibrate_line(curve.line, line_y, noise, t)
+        # Fieller's interval holds only if a reading's error is the same all along the line.
+        if curve.has_ln_y and (curve.is_absolute or curve.line.model.known_sigma) and self.b:
+            found = self._calibrate_by_walking(y if curve.is_absolute else line_y, line_y, noise, t)
         if not curve.has_ln_x:
             return found
         x = exponential(found.value)
         return Calibration(x, x * found.stderr, Interval(*map(exponential, found.interval)))
 
-    def _noise(self, weight: object, sigma: object) -> Ratio:
-        known = self.line._analysis.model.known_sigma
-        return reading_noise(weight, sigma, known, self._curve.sigma, is_weighted=known)
+    def _calibrate_by_walking(
+        self, reading: Ratio, line_y: Ratio, noise: Ratio, t: Ratio
+    ) -> Calibration:
+        def gap_at(line_x: Ratio) -> tuple[Quantity, Quantity] | None:
+            estimate = self._estimate(line_x.fraction())
+            return estimate and (
+                estimate[0] - reading,
+                self._analysis.variance_at(*estimate, noise),
+            )
 
-    def _across(self, x: Number | None) -> Number | None:
-        return logarithm(x, "x") if self._curve.has_ln_x else x
+        intercept, b = map(to_ratio, self._line.exact_coefficients)
+        slope = b * reading if self._curve.is_absolute else b
+        low, high = (Ratio(*end) for end in self._curve.ends)
+        return calibrate_curve((line_y - intercept) / b, slope * slope, gap_at, t, high - low)
 
-    def _in_units_of_y(self, ends: Sequence[float]) -> Interval:
-        return Interval(*[*map(self._curve.value, ends)][:: self._curve.sign])
+    # Showing and saving it
 
-    def __format__(self, spec: str) -> str:
-        """The equation, with a and b in the format `spec` if one is given."""
+    def _equation(self, spec: str = "") -> "Equation":
         from ..report.curve import curve_equation
 
-        return curve_equation(self._curve, spec).code()
+        return curve_equation(self._curve, self._analysis, spec)
 
     def summary(self, level: Number = 0.95) -> Document:
-        """a, b and the measures of fit, then the summary of the line behind them."""
+        """The table of a and b, and the measures of fit, as text or, in a notebook, HTML."""
         from ..report.curve import curve_summary
 
-        return curve_summary(self, self._curve, level)
+        return curve_summary(self._curve, self._analysis, level)
 
     def explain(
         self,
@@ -197,34 +214,52 @@ class CurveFit(BaseFit):
     ) -> Document:
         """The worked solution: taking logarithms, the line, and the way back."""
         from ..report.curve import explain_curve
+        from ..report.worked import is_given
 
-        return explain_curve(self, self._curve, x, y, weights, sigma)
-
-    def plot(
-        self,
-        x: Numbers,
-        y: Numbers,
-        *,
-        x_label: str | None = None,
-        y_label: str | None = None,
-        title: str | None = None,
-        weights: Numbers | None = None,
-        sigma: Sigma = None,
-    ) -> Plot:
-        """The points, the curve with its 95% confidence band, and the residuals."""
-        from ..report.curve import curve_equation
-        from ..report.plot import plot
-        from ..report.scene import Scene
-
-        scene = Scene(self, self._analysis, [Source(x, "x")], y, weights, sigma, self._curve.sigma)
-        return plot(scene, curve_equation(self._curve), x_label, y_label, title)
+        data, blocks = None, None
+        if is_given(x, y, weights, sigma):
+            data = CurveData.read(x, y, weights, self._own_sigma(weights, sigma), "omit")
+            lacks_weights = (
+                self._analysis.y_totals.is_weighted and data.weights is data.sigma is None
+            )
+            if self._curve.is_iterated or lacks_weights:
+                check_fitted(*self._as_summed(data))
+            else:  # The line's own working checks these, and lets text stand for floats.
+                blocks = list(self._line_points(data).with_weights())
+        return explain_curve(self._curve, self._analysis, data, blocks)
 
     def __getstate__(self) -> dict[str, Any]:
-        curve = self._curve
-        in_y = curve.in_y and storage.dump_totals(curve.in_y)
-        return {**curve._asdict(), "sigma": storage.dump_number(curve.sigma), "in_y": in_y}
+        return {
+            **self._curve._asdict(),
+            "line": self._line,
+            "sigma": storage.dump_number(self._curve.sigma),
+            "in_y": self._in_y and storage.dump_totals(self._in_y),
+            "points": self._points and storage.dump_totals(self._points),
+        }
 
     def __setstate__(self, state: dict[str, Any]) -> None:
-        in_y = state["in_y"] and storage.load_totals(state["in_y"])
-        fields = {**state, "sigma": storage.load_number(state["sigma"]), "in_y": in_y}
-        CurveFit.__init__(self, Curve(**fields))
+        line, sigma = state["line"], storage.load_number(state["sigma"])
+        curve = Curve(
+            state["kind"], line._analysis, state["is_absolute"], sigma, state["sign"], state["ends"]
+        )
+        # A pickle of version 2 has no `points`, and has `in_y` for either kind of errors.
+        in_y, points = (
+            text and storage.load_totals(text) for text in (state["in_y"], state.get("points"))
+        )
+        CurveFit.__init__(self, curve, line, in_y, points)
+
+
+def curve_values(curve: Curve, line: LineFit, line_x: Vector) -> Vector:
+    """The curve at each x of its line."""
+    eta = line.predict(line_x)
+    if curve.sign > 0 and curve.has_ln_y and eta and max(eta) < _LARGEST_EXPONENT:
+        return vectors.function(exp, vectors.like(line_x, eta))  # This is the quick, usual case.
+    return vectors.like(line_x, [*map(curve.value, eta)])
+
+
+def _logarithm(value: Ratio, name: str, sign: int = 1) -> float:
+    """ln(sign·value), at any size."""
+    value *= sign
+    if not value > 0:
+        raise no_logarithm("-" * (sign < 0) + name, float(value), "it is off the curve")
+    return log_ratio(value.numerator, value.denominator)

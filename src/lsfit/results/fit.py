@@ -3,25 +3,27 @@
 from fractions import Fraction
 from functools import cached_property
 from math import nan
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
-from .._exact.ratio import ZERO, Ratio
+from .._exact.enclosure import Quantity
+from .._exact.ratio import Ratio
 from .._input.columns import Source
 from .._input.numbers import read_optional
 from .._input.points import Points
-from .._input.sigma import reading_noise
 from .._input.tables import Table
-from .._input.types import Number, Numbers, Predictor, Rows, Sigma
-from ..report import Document, Plot
+from .._input.types import Numbers, Predictor, Rows, Sigma
+from ..report import Document
 from ..solution.model import Model
 from ..statistics.analysis import Analysis
 from ..statistics.diagnostics import Diagnostics, diagnose
 from ..statistics.evaluation import evaluate_blocks, for_every_row
 from ..statistics.inflation import variance_inflation
-from ..statistics.intervals import NO_INTERVAL, Interval, interval
 from . import storage
 from .accumulator import Sums
 from .base import BaseFit
+
+if TYPE_CHECKING:
+    from ..report.equation import Equation
 
 
 class Fit(BaseFit):
@@ -98,46 +100,9 @@ class Fit(BaseFit):
         """y − f(x) for each point; nan where a value is missing."""
         return self._evaluate(self._points(x, y))
 
-    def mean_interval(self, x: Predictor, level: Number = 0.95) -> Interval:
-        """The confidence interval of the mean of y at x: f(x) ± t·s·√leverage.
-
-        >>> import lsfit
-        >>> lsfit.fit_line([1, 2, 3, 4, 5], [2, 4, 5, 4, 5]).mean_interval(3)  # 4 ± 3.1824·0.4
-        Interval(low=2.7270..., high=5.2729...)
-        """
-        return self._interval_at(x, level, ZERO)
-
-    def prediction_interval(
-        self,
-        x: Predictor,
-        level: Number = 0.95,
-        *,
-        weight: Number | None = None,
-        sigma: Number | None = None,
-    ) -> Interval:
-        """The interval for one new reading at x: f(x) ± t·s·√(1/weight + leverage).
-
-        `weight` or `sigma` is the new reading's. It is required if the points had their own.
-        """
-        return self._interval_at(x, level, self._noise(weight, sigma))
-
-    def _interval_at(self, x: Predictor, level: Number, noise: Ratio) -> Interval:
-        solution, t, terms = (
-            self._analysis.solution,
-            self._analysis.critical_t(level),
-            self._terms_at(x),
-        )
-        if not terms:
-            return NO_INTERVAL
-        return interval(
-            solution.value(*terms), self._analysis.s2 * (solution.leverage(*terms) + noise), t
-        )
-
-    def _noise(self, weight: object, sigma: object) -> Ratio:
-        model = self._analysis.model
-        return reading_noise(
-            weight, sigma, model.known_sigma, model.sigma, model.totals.is_weighted
-        )
+    def _estimate_at(self, x: Any) -> tuple[Quantity, Quantity] | None:
+        solution, terms = self._analysis.solution, self._terms_at(x)
+        return terms and (solution.value(*terms), solution.leverage(*terms))
 
     def diagnostics(
         self, x: Rows, y: Numbers, *, weights: Numbers | None = None, sigma: Sigma = None
@@ -170,9 +135,7 @@ class Fit(BaseFit):
         return Points([*self._sources(x, "x"), Source(y, "y")], weights, sigma=sigma)
 
     def _fitted_points(self, x: Any, y: Any, weights: Any, sigma: Any) -> Points:
-        if weights is None and sigma is None and self._analysis.model.sigma:
-            sigma = self._analysis.model.sigma.fraction()
-        return self._points(x, y, weights, sigma)
+        return self._points(x, y, weights, self._own_sigma(weights, sigma))
 
     def _evaluate(self, points: Points) -> list[float]:
         blocks = points.with_arrays()
@@ -180,22 +143,15 @@ class Fit(BaseFit):
             points, evaluate_blocks(self._analysis.solution, self._analysis.model.size, blocks)
         )
 
-    # Showing it. The reports are loaded on first use, to keep `import lsfit` quick.
+    # Showing it
 
-    def __format__(self, spec: str) -> str:
-        """The equation, with each coefficient in the format `spec` if one is given."""
+    def _equation(self, spec: str = "") -> "Equation":
         from ..report.equation import equation_of
 
-        return equation_of(self._analysis, spec).code()
+        return equation_of(self._analysis, spec)
 
-    def summary(self, level: Number = 0.95) -> Document:
-        """The coefficient table and the measures of fit, as text or, in a notebook, HTML."""
-        from ..report.page import Page
-        from ..report.summary import write_summary
-
-        page = Page()
-        write_summary(page, self._analysis, level)
-        return page.document()
+    def _plotted_x(self, x: Any) -> list[Source]:
+        return super()._plotted_x(x) if self._analysis.model.basis else self._sources(x, "x")
 
     def explain(
         self,
@@ -227,29 +183,6 @@ class Fit(BaseFit):
             blocks = list(self._fitted_points(x, y, weights, sigma).with_weights())
         write_work(page, self._analysis, blocks)
         return page.document()
-
-    def plot(
-        self,
-        x: Rows,
-        y: Numbers,
-        *,
-        x_label: str | None = None,
-        y_label: str | None = None,
-        title: str | None = None,
-        weights: Numbers | None = None,
-        sigma: Sigma = None,
-    ) -> Plot:
-        """An SVG picture of the points, the fit with its 95% confidence band, and the residuals.
-
-        `sigma` draws error bars. A point whose weight is 0, or whose σ is missing, is hollow.
-        """
-        from ..report.equation import equation_of
-        from ..report.plot import plot
-        from ..report.scene import Scene
-
-        xs = [Source(x, "x")] if self._analysis.model.basis else self._sources(x, "x")
-        scene = Scene(self, self._analysis, xs, y, weights, sigma, self._analysis.model.sigma)
-        return plot(scene, equation_of(self._analysis), x_label, y_label, title)
 
     # Pickles hold the sums' versioned text and the choices made. docs/storage.md defines them.
 

@@ -1,21 +1,21 @@
 """What fits of one x add: r, means, deviations and calibration; and for a line, its slope."""
 
-from math import nan
+from fractions import Fraction
 
-from .._exact.limits import MAX_COUNT
 from .._exact.ratio import Ratio, sqrt
 from .._exact.terms import X
-from .._input.numbers import read_optional
-from .._input.options import read_count
+from .._input.numbers import read_number
 from .._input.types import Number
 from ..errors import FitError
 from ..solution.model import Model
 from ..statistics.calibration import calibrate_line, calibrate_quadratic
-from ..statistics.intervals import NO_INTERVAL, Calibration
+from ..statistics.intervals import Calibration
+from ..statistics.origin import coefficients_about
 from .fit import Fit
+from .one_x import FitOfOneX
 
 
-class PolynomialFit(Fit):
+class PolynomialFit(Fit, FitOfOneX):
     """A polynomial in one x. Its means and deviations are weighted if the fit is.
 
     >>> import lsfit
@@ -53,35 +53,28 @@ class PolynomialFit(Fit):
         """√(Σ(y − ȳ)² / N)."""
         return sqrt(self._analysis.model.totals.variance(self._analysis.model.totals.terms.y))
 
-    def x_for(
-        self,
-        y: Number | None,
-        level: Number = 0.95,
-        *,
-        replicates: int = 1,
-        weight: Number | None = None,
-        sigma: Number | None = None,
-    ) -> Calibration:
-        """The x behind a reading y that is the mean of `replicates` readings.
+    def coefficients_about(self, x0: Number) -> tuple[float, ...]:
+        """The coefficients in powers of x − x0. Entry 0 is the value at x0, and entry 1 the slope.
 
-        `weight` or `sigma` is that of one reading. A quadratic is read on the side of its
-        vertex that holds the mean of x. An end of the interval that does not close is infinite.
+        >>> import lsfit
+        >>> fit = lsfit.fit_polynomial([1.8e9, 1.8e9 + 1, 1.8e9 + 2], [1, 2, 5], 2)
+        >>> fit.coefficients_about(1.8e9 + 1)
+        (2.0, 2.0, 1.0)
         """
+        origin, model = read_number(x0, "x0"), self._analysis.model
+        model.totals.terms.check_x([origin])
+        exact = coefficients_about(self._analysis.solution, model.size, {X: Fraction(*origin)})
+        return tuple(map(float, exact))
+
+    def _calibrate(self, y: Ratio, noise: Ratio, t: Ratio) -> Calibration:
         if self.degree not in (1, 2):
             raise FitError(f"x_for reads a line or a quadratic, but the degree is {self.degree}")
-        reading = read_optional(y, "y")
-        noise = self._noise(weight, sigma) / read_count(replicates, "replicates", 1, MAX_COUNT)
-        t = self._analysis.critical_t(level)
-        if reading is None:
-            return Calibration(nan, nan, NO_INTERVAL)
         calibrate = calibrate_line if self.degree == 1 else calibrate_quadratic
-        return calibrate(
-            self._analysis.solution, Ratio(*reading), noise, self._analysis.s2.exactly(), t
-        )
+        return calibrate(self._analysis, y, noise, t)
 
 
 class LineFit(PolynomialFit):
-    """A straight line, y = intercept + slope·x. `lsfit.line` has the closed form.
+    """A straight line, y = intercept + slope·x. Its closed form is in line.py.
 
     >>> import lsfit
     >>> fit = lsfit.fit_line([1, 2, 3], [2, 4, 6])

@@ -1,9 +1,10 @@
 """The statistics of a fit: its variances, tests, intervals and criteria, each as one formula."""
 
 from collections.abc import Callable, Sequence
+from copy import copy
 from functools import cached_property
 from math import inf, log, nan, pi
-from typing import TypedDict
+from typing import Self, TypedDict
 
 from .._exact.enclosure import Quantity, over_root
 from .._exact.ratio import ONE, UNDEFINED, ZERO, Ratio, sqrt, to_ratio
@@ -41,6 +42,10 @@ class Analysis:
     def __init__(self, model: Model, solution: Solution | None = None) -> None:
         self.model = model
         self.solution = solution or model.solve(model.fitted)
+
+    def solve(self, terms: list[int]) -> Solution:
+        """The solution with only these terms."""
+        return self.model.solve(terms)
 
     # The coefficients
 
@@ -159,7 +164,7 @@ class Analysis:
         model, k = self.model, len(self.solution.fitted)
         if model.known_sigma:
             return self.chi2 + penalty * k
-        log_weights = model.log_weights if model.totals.is_weighted else 0.0
+        log_weights = model.log_weights if self.y_totals.is_weighted else 0.0
         if log_weights is None:
             return nan
         if self.residuals_are_rounding:
@@ -226,6 +231,18 @@ class Analysis:
         lower = [[float(entry(listed[i], j)) for j in listed[: i + 1]] for i in rows]
         return tuple(tuple(lower[max(i, j)][min(i, j)] for j in rows) for i in rows)
 
+    # How sure a value is
+
+    def variance_at(self, value: Quantity, leverage: Quantity, noise: Ratio) -> Quantity:
+        """s²·(leverage + noise): the variance of a fitted value less a reading.
+
+        `noise` is the reading's own variance over s². It is 0 for the true mean.
+        """
+        return self.s2 * (leverage + noise)
+
+    def interval_at(self, value: Quantity, leverage: Quantity, noise: Ratio, t: Ratio) -> Interval:
+        return interval(value, self.variance_at(value, leverage, noise), t)
+
     # The distributions
 
     def tail(self, f: Quantity, df: int) -> float:
@@ -290,14 +307,16 @@ class Analysis:
         return not variation or rule.is_only_rounding(variation, noise, self.model)
 
     @cached_property
-    def without_rounding(self) -> "Analysis":
+    def without_rounding(self) -> Self:
         """This analysis as the reports show it, with 0 for what is only rounding."""
         rounding, refitted = self.rounding, self.solution
         if rounding.hidden_terms:
             kept = [k for k in self.solution.fitted if k not in rounding.zero_terms]
-            refitted = self.model.solve(kept)
-        shown = Analysis(self.model, WithoutRounding(rounding, refitted))
-        shown.rounding = rounding
+            refitted = self.solve(kept)
+        shown = copy(self)
+        shown.solution = WithoutRounding(rounding, refitted)
+        for cached in ("s2", "variances"):  # These must be worked again from the new solution.
+            vars(shown).pop(cached, None)
         return shown
 
 

@@ -1,107 +1,118 @@
-"""From a reading back to its x, on a line or on a parabola.
+"""Calibration: from a reading y back to its x, with an interval.
 
-The reading's variance is noise·s². The interval keeps each x whose prediction interval holds
-the reading: (f(x) − y)² ≤ t²·s²·(noise + leverage(x)).
+The interval holds each x whose prediction interval holds the reading:
+
+    (f(x) − y)² ≤ t²·s²·(noise + leverage(x))
+
+Here noise·s² is the variance of the reading itself. For a line the ends have a closed form. For
+any other curve they are found by walking away from x in each direction.
 """
 
-from fractions import Fraction
-from itertools import pairwise, product
-from math import inf, nan
+from collections.abc import Callable
+from math import copysign, inf, isnan, nan
 
-from .._exact.ratio import ONE, ZERO, Ratio, common_denominator, dot, sqrt, to_ratio
+from .._exact.enclosure import Quantity
+from .._exact.ratio import Ratio, sqrt, to_ratio
 from .._exact.terms import X
-from ..solution import Solution
-from .intervals import NO_INTERVAL, UNBOUNDED, Calibration, Interval
+from .analysis import Analysis
+from .intervals import NO_CALIBRATION, NO_INTERVAL, UNBOUNDED, Calibration, Interval
+from .roots import crossing
 
-_FARTHEST = 1e12  # standard errors; an interval that has not closed by then is open
+# At some x: the gap f(x) − y between the curve and the reading, and the variance of that gap.
+# It is None where the curve is not defined.
+GapAt = Callable[[Ratio], tuple[Quantity, Quantity] | None]
+
+_FIRST_STEP = 1 / 16  # The first step is at most this share of the data's range, to skip no bend.
+_GROWTH = 1.5  # Each step ends this many times as far from x as the last.
+_FARTHEST = 1e12  # An interval that has not closed within this many ranges never closes.
+_ROOT_BITS = 200  # A square root to this many bits keeps x right even far from zero.
 
 
-def calibrate_line(line: Solution, y: Ratio, noise: Ratio, s2: Ratio, t: Ratio) -> Calibration:
-    """Solve a + b·x = y."""
-    a, b = line.coefficient(0).exactly(), line.coefficient(1).exactly()
-    has_t = t.denominator != 0
-    if not b:  # a flat line points to no x
+def calibrate_line(line: Analysis, y: Ratio, noise: Ratio, t: Ratio) -> Calibration:
+    """Solve a + b·x = y. The interval is Fieller's."""
+    solution, s2 = line.solution, line.s2.exactly()
+    a, b = solution.coefficient(0).exactly(), solution.coefficient(X).exactly()
+    has_t = t.denominator != 0  # Without degrees of freedom, t is undefined.
+    if not b:  # A flat line points to no x.
         return Calibration(nan, nan, UNBOUNDED if has_t else NO_INTERVAL)
     x = (y - a) / b
-    spread = noise + line.leverage([x.denominator, x.numerator], x.denominator).exactly()
+    spread = noise + solution.leverage([x.denominator, x.numerator], x.denominator).exactly()
     signal = b * b / s2
     value, stderr = float(x), sqrt(spread / signal)
     if not has_t or not s2:
         return Calibration(value, stderr, Interval(value, value) if has_t else NO_INTERVAL)
 
-    # Fieller's interval. At x + d, and with V = (XᵀWX)⁻¹, the inequality is
+    # At x + d, and with V = (XᵀWX)⁻¹, the inequality is
     #     (b·d)² ≤ t²·s²·(spread + 2·d·(V₀₁ + x·V₁₁) + d²·V₁₁),
     # which is the quadratic A·d² − 2·B·d − C ≤ 0.
-    v_slope = line.inverse(1, 1).exactly()
+    v_slope = solution.inverse(X, X).exactly()
     A = signal / (t * t) - v_slope
-    B = line.inverse(0, 1).exactly() + x * v_slope
+    B = solution.inverse(0, X).exactly() + x * v_slope
     C = spread
-    if not A > 0:  # the slope is not significant
+    if not A > 0:  # The slope is not significant, so the reading fits x of any size.
         return Calibration(value, stderr, UNBOUNDED)
+    # Adding like signs loses no digits. The other root follows, as their product is −C/A.
     root = (B * B + A * C).root()
-    far = B - root if B < 0 else B + root  # the form that does not cancel
-    return Calibration(value, stderr, Interval(*sorted([float(x + far / A), float(x - C / far)])))
+    far = B - root if B < 0 else B + root
+    ends = [x + far / A, x - C / far if far else x]
+    return Calibration(value, stderr, Interval(*sorted(map(float, ends))))
 
 
-def calibrate_quadratic(
-    curve: Solution, y: Ratio, noise: Ratio, s2: Ratio, t: Ratio
-) -> Calibration:
+def calibrate_quadratic(fit: Analysis, y: Ratio, noise: Ratio, t: Ratio) -> Calibration:
     """Solve a + b·x + c·x² = y, on the side of the vertex that holds the mean of x."""
-    a, b, c = (curve.coefficient(k).exactly() for k in range(3))
-    at_mean = b + c * curve.totals.mean(X) * 2
-    discriminant = b * b - c * (a - y) * 4  # the square of the slope at the solution
-    if not at_mean or discriminant < 0:
-        return Calibration(nan, nan, NO_INTERVAL)
-    slope = discriminant.root(200) * (1 if at_mean > 0 else -1)
-    x = (y - a) * 2 / (b + slope) if b * slope > 0 else (slope - b) / (c * 2)  # neither cancels
+    solution, totals = fit.solution, fit.model.totals
+    a, b, c = (solution.coefficient(k).exactly() for k in fit.listed)
+    slope_at_mean = b + c * totals.mean(X) * 2
+    discriminant = b * b - c * (a - y) * 4  # This is also the square of the slope at the answer.
+    if not slope_at_mean or discriminant < 0:
+        return NO_CALIBRATION
+    slope = discriminant.root(_ROOT_BITS) * (1 if slope_at_mean > 0 else -1)
+    # Of the two forms of the quadratic formula, take the one that adds like signs.
+    x = (y - a) * 2 / (b + slope) if b * slope > 0 else (slope - b) / (c * 2)
 
-    # The terms at x + d are T₀ + T₁·d + T₂·d², so noise + leverage is a quartic in d.
-    exact = x.fraction()
-    T: list[list[Fraction | int]] = [[1, exact, exact * exact], [0, 1, 2 * exact], [0, 0, 1]]
-    V = [[curve.inverse(i, j).exactly() for j in range(3)] for i in range(3)]
-    inverse, below = common_denominator([entry for row in V for entry in row])
-    terms, scale = common_denominator([term for row in T for term in row])
-    spread = [noise, *[ZERO] * 4]
-    for m, n in product(range(3), repeat=2):
-        pairs = product(terms[3 * m : 3 * m + 3], terms[3 * n : 3 * n + 3])
-        spread[m + n] += Ratio(dot([u * v for u, v in pairs], inverse), below * scale * scale)
-    value, stderr = float(x), sqrt(s2 * spread[0] / discriminant)
-    if not t.denominator or not s2:
-        return Calibration(value, stderr, Interval(value, value) if t.denominator else NO_INTERVAL)
+    def gap_at(x: Ratio) -> tuple[Quantity, Quantity] | None:
+        if (b + c * x * 2) * slope_at_mean < 0:  # This x is past the vertex.
+            return None
+        terms = totals.terms.at([(x.numerator, x.denominator)], len(fit.listed))
+        value = solution.value(*terms)
+        return value - y, fit.variance_at(value, solution.leverage(*terms), noise)
 
-    # So is the inequality. Count d in a unit near the standard error, and floats will do.
-    variance = s2 * spread[0]
-    unit = (variance / (discriminant + abs(c) * variance.root())).root()
-    gap = [ZERO, ZERO, slope * slope, slope * c * 2, c * c]  # (slope·d + c·d²)²
-    quartic, power = [], ONE
-    for above, allowed in zip(gap, spread):
-        quartic.append(float((above - t * t * s2 * allowed) * power / variance))
-        power *= unit
-
-    def end(direction: int) -> float:
-        faces_vertex = at_mean * c * direction < 0
-        limit = min(float(abs(slope / (c * unit * 2))), _FARTHEST) if faces_vertex else _FARTHEST
-        roots = _roots([q * direction**k for k, q in enumerate(quartic)], limit)
-        return float(x + unit * to_ratio(roots[0]) * direction) if roots else direction * inf
-
-    return Calibration(value, stderr, Interval(end(-1), end(1)))
+    span = totals.variance(X).root() * 4  # Most x lie within two deviations of their mean.
+    return calibrate_curve(to_ratio(x.fraction()), discriminant, gap_at, t, span)
 
 
-def _roots(polynomial: list[float], limit: float) -> list[float]:
-    """Where it changes sign, from 0 up. Between two roots of its derivative, it can only once."""
+def calibrate_curve(
+    x: Ratio, slope_squared: Ratio, gap_at: GapAt, t: Ratio, span: Ratio
+) -> Calibration:
+    """The calibration on any curve, given the x at which it meets the reading, and its slope there.
 
-    def is_positive(d: float) -> bool:
-        value = 0.0
-        for coefficient in reversed(polynomial):
-            value = value * d + coefficient
-        return value > 0
+    `span` is about the range of the fitted x. It is the unit in which distances from x are floats.
+    """
+    value, start = float(x), gap_at(x)
+    if start is None:
+        return Calibration(value, nan, NO_INTERVAL)
+    stderr_squared = start[1] / slope_squared
+    if not t.denominator:  # Without degrees of freedom, t is undefined.
+        return Calibration(value, sqrt(stderr_squared), NO_INTERVAL)
+    if not start[1]:  # Nothing is uncertain.
+        return Calibration(value, sqrt(stderr_squared), Interval(value, value))
 
-    derivative = [k * coefficient for k, coefficient in enumerate(polynomial)][1:]
-    turns = _roots(derivative, limit) if len(derivative) > 1 else []
-    roots = []
-    for left, right in pairwise([0.0, *turns, limit]):
-        if (side := is_positive(left)) != is_positive(right):
-            while left < (middle := (left + right) / 2) < right:
-                left, right = (middle, right) if is_positive(middle) == side else (left, middle)
-            roots.append(left)
-    return roots
+    def excess(distance: float) -> float:
+        """From −1 to 1, and above 0 where the prediction interval misses the reading."""
+        if not distance:
+            return -1.0
+        if (found := gap_at(x + span * to_ratio(distance))) is None:
+            return nan
+        gap, variance = found
+        return 1 - 2 / (1 + sqrt(gap * gap / (variance * t * t)))
+
+    def end(step: float) -> float:
+        inside, distance = 0.0, step
+        while abs(distance) < _FARTHEST and excess(distance) <= 0:
+            inside, distance = distance, distance * _GROWTH
+        found = crossing(excess, inside, distance) if abs(distance) < _FARTHEST else nan
+        return copysign(inf, step) if isnan(found) else float(x + span * to_ratio(found))
+
+    first_order = sqrt(stderr_squared * t * t / (span * span))
+    step = first_order if 0 < first_order < _FIRST_STEP else _FIRST_STEP
+    return Calibration(value, sqrt(stderr_squared), Interval(end(-step), end(step)))

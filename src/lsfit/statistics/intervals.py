@@ -23,6 +23,7 @@ class Calibration(NamedTuple):
 
 
 NO_INTERVAL, UNBOUNDED = Interval(nan, nan), Interval(-inf, inf)
+NO_CALIBRATION = Calibration(nan, nan, NO_INTERVAL)
 
 
 def interval(centre: Quantity, variance: Quantity, t: Ratio) -> Interval:

@@ -1,0 +1,93 @@
+"""What a curve has whether its function is the user's or one of lsfit's own."""
+
+from abc import abstractmethod
+from collections.abc import Iterable
+from operator import sub
+from typing import Any
+
+from .._exact.column import Block
+from .._exact.ratio import ZERO
+from .._exact.terms import terms_of
+from .._exact.totals import Totals
+from .._input import vectors
+from .._input.columns import Source
+from .._input.curve_data import CurveData
+from .._input.gathered import Gathered, gather
+from .._input.points import Points
+from .._input.types import Number, Numbers, Sigma
+from .._input.vectors import Vector
+from ..solution.model import Model
+from ..statistics.diagnostics import Diagnostics, diagnose
+from ..statistics.fitted_points import check_fitted
+from ..statistics.nonlinear import NonlinearAnalysis
+from ..sums import accumulate
+from .one_x import FitOfOneX
+
+
+class BaseCurve(FitOfOneX):
+    """A curve in floats, whose statistics are those of the linear fit of its derivatives."""
+
+    _analysis: NonlinearAnalysis
+
+    @abstractmethod
+    def __call__(self, x: Number | None) -> float:
+        """f(x), or nan if x is missing."""
+
+    def predict(self, xs: Numbers) -> list[float]:
+        """f(x) for each x; nan where it is missing."""
+        points = gather(Points([Source(xs, "xs")]))
+        return points.for_every_row(self._values(points, "xs"))
+
+    def residuals(self, x: Numbers, y: Numbers) -> list[float]:
+        """y − f(x) for each point; nan where a value is missing."""
+        points = gather(Points([Source(x, "x"), Source(y, "y")]))
+        return points.for_every_row(self._residuals(points))
+
+    def diagnostics(
+        self, x: Numbers, y: Numbers, *, weights: Numbers | None = None, sigma: Sigma = None
+    ) -> Diagnostics:
+        """How much each fitted point stands out and pulls on the fit; nan for a dropped row."""
+        data = self._fitted_data(x, y, weights, sigma)
+        found = self._diagnose(data)
+        leverage, studentized, cooks_distance = map(data.points.for_every_row, found[:3])
+        return Diagnostics(leverage, studentized, cooks_distance, found.durbin_watson)
+
+    def _diagnose(self, data: CurveData) -> Diagnostics:
+        """The diagnostics of the residuals, fitted on the derivatives."""
+        own, columns = self._analysis, self._derivatives(data.points, "x")
+        sources = [Source(column, name) for column, name in zip(columns, own.terms)]
+        sources.append(Source(self._residuals(data.points), "the residuals"))
+
+        def points() -> Points:
+            return Points(sources, data.weights, "raise", data.sigma)
+
+        totals = accumulate(terms_of(1, len(columns)), points().with_weights())
+        model = Model(totals, 1, ZERO, known_sigma=own.model.known_sigma)
+        return diagnose(NonlinearAnalysis(model, own.terms, own.y_totals, own.noise_of_y), points())
+
+    def _residuals(self, points: Gathered) -> Vector:
+        y = points.floats(1, "y")
+        return vectors.formula(sub, y, vectors.like(y, self._values(points, "x")))
+
+    def _fitted_data(self, x: Any, y: Any, weights: Any, sigma: Any) -> CurveData:
+        """Read the points, and refuse any others than those that were fitted."""
+        data = CurveData.read(x, y, weights, self._own_sigma(weights, sigma), "omit")
+        check_fitted(*self._as_summed(data))
+        return data
+
+    @abstractmethod
+    def _values(self, points: Gathered, name: str) -> Vector:
+        """f at the first column of the points, which messages call `name`."""
+
+    @abstractmethod
+    def _derivatives(self, points: Gathered, name: str) -> list[Vector]:
+        """The derivative of f by each parameter, at the first column of the points."""
+
+    @abstractmethod
+    def _as_summed(self, data: CurveData) -> tuple[Totals, Iterable[Block]]:
+        """Totals that this fit keeps, and the points that would give them if these were fitted."""
+
+
+def weighted_points(x: Vector, y: Vector, data: CurveData) -> Points:
+    """Two columns that come from the data, with the data's weights or σ."""
+    return Points([Source(x, "x"), Source(y, "y")], data.weights, "raise", data.sigma)
