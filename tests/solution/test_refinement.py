@@ -126,3 +126,11 @@ def test_refinement_stops_at_the_limit_of_work(monkeypatch):
     monkeypatch.setattr(refinement, "MAX_WORK", 1e7)
     with pytest.raises(lsfit.FitError, match="limit of work"):
         solution.coefficient(1).exactly()
+
+
+def test_an_sse_of_zero_needs_no_exact_solution(monkeypatch):
+    rng = random.Random(5)
+    rows, y = [draw(rng, "gaussian", 130) for _ in range(131)], draw(rng, "gaussian", 131)
+    monkeypatch.setattr(refinement, "MAX_WORK", 1e8)  # The exact one would take 10 times this.
+    fit = lsfit.fit_multiple(rows * 2, y * 2)
+    assert (repr(fit.sse), fit.r_squared) == ("0.0", 1)

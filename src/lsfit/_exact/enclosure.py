@@ -30,6 +30,11 @@ class Enclosure:
         return self._finer
 
     @property
+    def high(self) -> Ratio:
+        _, high, denominator = self._ends
+        return Ratio(high, denominator)
+
+    @property
     def includes_zero(self) -> bool:
         low, high, _ = self._ends
         return low <= 0 <= high

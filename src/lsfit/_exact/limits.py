@@ -64,7 +64,7 @@ def refinement_work(unknowns: int, bits: int, matrix_bits: int, steps: int) -> f
     solution run Euclid's algorithm on all the bits so far. The two factors were measured.
     """
     products = unknowns**2 * (bits / 30 + 4) * (bits / 30 + 4 + matrix_bits / 30 + 4)
-    return 0.36 * steps * products + 40 * (steps * bits / 30) ** 2
+    return 0.5 * steps * products + 40 * (steps * bits / 30) ** 2
 
 
 def check_work(work: float, unknowns: int) -> None:

@@ -140,13 +140,9 @@ class EnclosedSolution(Solution):
             Ratio(1, self._weight_scale * self._y_scale**2),
             lambda: self._sum_yy - inverse_product(equations, equations),
         )
-        while isinstance(sse, Enclosure) and sse.includes_zero:
-            if self.totals.n == len(self.fitted):
-                return ZERO  # With as many coefficients as points, the fit passes through them all.
-            sse = sse.finer  # Many figures divide by SSE, so settle once whether it is zero.
-        if sse < 0:
-            raise impossible("a negative SSE")
-        return sse
+        if isinstance(sse, Enclosure) and sse.includes_zero and self.totals.n == len(self.fitted):
+            return ZERO  # With as many coefficients as points, the fit passes through them all.
+        return _not_negative(sse)
 
     # The quantities that depend on x alone
 
@@ -238,6 +234,16 @@ def _enclosed(
     return between(
         centre - error, centre + error, denominator * factor.denominator, lambda: refine() * factor
     )
+
+
+def _not_negative(sse: Quantity) -> Quantity:
+    """SSE with a lower bound of 0 or more. Totals that no data could give may put it below."""
+    if isinstance(sse, Enclosure) and sse.includes_zero:
+        high = sse.high
+        return Enclosure(0, high.numerator, high.denominator, lambda: _not_negative(sse.finer))
+    if sse < 0:
+        raise impossible("a negative SSE")
+    return sse
 
 
 AnySolution = EnclosedSolution | ExactSolution
