@@ -22,7 +22,7 @@ from ._input.types import Numbers
 from .errors import SingularError
 from .line import solve_line
 from .results.polynomial import LineFit
-from .solution.exact import THRESHOLD_BITS
+from .solution.exact import COLLINEAR_BITS
 from .solution.model import Model
 
 # Windows are worked a batch at a time, and each batch has a common denominator of its own. So a
@@ -84,7 +84,7 @@ def _lines(x: Column, y: Column, size: int) -> Iterator[tuple[float, float]]:
         intercept, slope, denominator = solve_line(size, sum_x, sum_y, sum_xx, sum_xy)
         if not denominator:  # All the x are equal.
             yield _NO_LINE
-        elif denominator << THRESHOLD_BITS > size * sum_xx:  # They differ by more than rounding.
+        elif denominator << COLLINEAR_BITS > size * sum_xx:  # They differ by more than rounding.
             denominator *= y.scale
             yield _nearest(slope * x.scale, denominator), _nearest(intercept, denominator)
         else:

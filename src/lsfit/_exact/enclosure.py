@@ -1,8 +1,8 @@
 """A number that is known to lie between two ratios, and can be asked for closer ones.
 
-It has the arithmetic of a Ratio, so a formula is written once for both. Each result
-remembers how it was made. If its ends round differently, it is made again from finer
-operands, which in the end are exact.
+This is interval arithmetic. An Enclosure has the operators of a Ratio, so each formula is written
+once for both. Every result remembers how it was computed. If its two ends round differently, it
+is computed again from narrower operands, which in the end are exact.
 """
 
 from __future__ import annotations
@@ -14,6 +14,11 @@ from .ratio import ONE, Ratio, T, sqrt
 
 
 class Enclosure:
+    """A number from low / denominator to high / denominator, where the denominator is positive.
+
+    `refine` returns the same number again, either exactly or between closer bounds.
+    """
+
     __slots__ = ("_ends", "_finer", "_refine")
 
     def __init__(
@@ -25,6 +30,7 @@ class Enclosure:
 
     @property
     def finer(self) -> Quantity:
+        """The same number, exactly or between closer bounds. It is computed only once."""
         if self._finer is None:
             self._finer = self._refine()
         return self._finer
@@ -40,7 +46,10 @@ class Enclosure:
         return low <= 0 <= high
 
     def settle(self, rounding: Callable[[Ratio], T]) -> T:
-        """The result of a monotonic function: if both ends give it, so does all between them."""
+        """What `rounding` gives for the true value, refining until both ends give the same.
+
+        The function must be monotonic, so that every number between the ends gives that too.
+        """
         number: Quantity = self
         while isinstance(number, Enclosure):
             low, high, denominator = number._ends
@@ -51,21 +60,25 @@ class Enclosure:
         return rounding(number)
 
     def roughly(self) -> Ratio:
+        """The midpoint, for where the size of the number is all that matters."""
         low, high, denominator = self._ends
         return Ratio(low + high, 2 * denominator)
 
     def exactly(self) -> Ratio:
+        """The true value, which can take far longer to find than its nearest float."""
         number: Quantity = self
         while isinstance(number, Enclosure):
             number = number.finer
         return number
 
+    # Below, this number runs from a/d to b/d, and the other from p/e to q/e.
+    #
     # A sum or a product refines only the operand that adds more to its width. The other may be
     # costly to refine and make no difference, as when it is multiplied by what turns out to be 0.
 
     def __add__(self, other: Quantity | int) -> Quantity:
         (a, b, d), (p, q, e) = self._ends, _ends(other)
-        if not e:  # inf or nan
+        if not e:  # The other is ±inf or nan, and so is the sum.
             return Ratio(p, 0)
 
         def refine() -> Quantity:
@@ -77,7 +90,7 @@ class Enclosure:
 
     def __mul__(self, other: Quantity | int) -> Quantity:
         (a, b, d), (p, q, e) = self._ends, _ends(other)
-        if not e:
+        if not e:  # The other is ±inf or nan, so only the sign of this number matters.
             return Ratio(p and p * self._sign(), 0)
 
         def refine() -> Quantity:
@@ -96,6 +109,7 @@ class Enclosure:
         if divisor is not self:
             return ONE / divisor * other
         a, b, d = self._ends
+        # The reciprocal runs from d/b to d/a. As a and b have one sign, a·b is positive.
         return Enclosure(d * a, d * b, a * b, lambda: ONE / self.finer) * other
 
     def __truediv__(self, other: Quantity | int) -> Quantity:
@@ -138,16 +152,17 @@ class Enclosure:
         return self.settle(lambda value: (value > 0) - (value < 0))
 
 
-Quantity: TypeAlias = Ratio | Enclosure
+Quantity: TypeAlias = Ratio | Enclosure  # This is a number that can be rounded correctly.
 
 
 def between(low: int, high: int, denominator: int, refine: Callable[[], Quantity]) -> Quantity:
+    """An Enclosure with these ends, or the exact Ratio if they are equal."""
     return Ratio(low, denominator) if low == high else Enclosure(low, high, denominator, refine)
 
 
 def over_root(top: Quantity, square: Quantity) -> float:
     """The float nearest to top / √square."""
-    return sqrt(top * abs(top) / square)
+    return sqrt(top * abs(top) / square)  # This is top² with the sign of top, which sqrt keeps.
 
 
 def _ends(number: Quantity | int) -> tuple[int, int, int]:

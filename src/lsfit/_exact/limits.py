@@ -5,14 +5,23 @@ from .ratio import Matrix
 
 MAX_DEGREE = 50
 MAX_PREDICTORS = 400
-MAX_UNKNOWNS = 300  # in solve()
-MAX_COUNT = 10**18  # n of from_totals, a window's size, replicates
-MAX_DIGITS = 10_000  # of a numerator, a denominator, or a variable's common denominator
-MAX_TEXT = 2**26  # characters of saved state
-MAX_WORK = 8e9  # of one elimination, in multiplications of 30-bit digits: about 20 seconds
+MAX_UNKNOWNS = 300  # This is for a system that is passed to solve().
+MAX_COUNT = 10**18  # This is for the n of from_totals, a window's size, and replicates.
+MAX_DIGITS = 10_000  # This is for a numerator, a denominator, or a variable's common denominator.
+MAX_TEXT = 2**26  # This is for the characters of saved state.
+
+# Python stores an integer in words of 30 bits, and the work of a product is about the product of
+# the two lengths in words. This much work takes about 20 seconds, the most for one solution.
+MAX_WORK = 8e9
+_WORD_BITS = 30
+
+# The interpreter's own time for an operation is as if each integer had this many more words. It is
+# less inside a dot product than in the loop of elimination.
+_LOOP_OVERHEAD, _DOT_OVERHEAD = 8, 4
 
 
 def digits_to_bits(digits: int) -> int:
+    """Enough bits for any number of this many decimal digits, as log₂10 is just below 3.322."""
     return digits * 3322 // 1000 + 1
 
 
@@ -20,7 +29,7 @@ MAX_BITS = digits_to_bits(MAX_DIGITS)
 
 
 def max_x_digits(degree: int) -> int:
-    """The digits that x may have. Powers multiply them, so the limit falls with the degree."""
+    """The digits that x may have. Its highest power may be as long as x² may be in a quadratic."""
     return 2 * MAX_DIGITS // max(degree, 2)
 
 
@@ -38,7 +47,7 @@ def denominator_too_large(name: str, digits: int = MAX_DIGITS) -> FitError:
 
 
 def elimination_work(rows: Matrix, *, symmetric: bool = True) -> float:
-    """Estimate the work of elimination from the length of each row's largest term.
+    """Estimate the work of elimination from the length of each row's largest entry.
 
     After step k every entry is a determinant of order k + 1, whose length is
     at most about the sum of the lengths of its rows (Hadamard's bound).
@@ -48,23 +57,27 @@ def elimination_work(rows: Matrix, *, symmetric: bool = True) -> float:
     for k, row in enumerate(rows):
         bits += (row[k] if symmetric else max(row, key=abs)).bit_length()
         entries = (len(rows) - k) ** 2 / (2 if symmetric else 1)
-        work += entries * (bits / 30 + 8) ** 2
+        work += entries * (bits / _WORD_BITS + _LOOP_OVERHEAD) ** 2
     return work
 
 
 def enclosure_work(unknowns: int, bits: int) -> float:
-    """The same for an approximate inverse and its proof, on integers of a fixed length."""
-    return 0.6 * unknowns**3 * (bits / 30 + 4) ** 2
+    """Estimate the work of an approximate inverse of this many bits, with its proof.
+
+    They take about unknowns³ products of one fixed length. The factor 0.6 was measured.
+    """
+    return 0.6 * unknowns**3 * (bits / _WORD_BITS + _DOT_OVERHEAD) ** 2
 
 
 def refinement_work(unknowns: int, bits: int, matrix_bits: int, steps: int) -> float:
-    """The same for these steps of iterative refinement, each of which gains about `bits` bits.
+    """Estimate the work of some steps of iterative refinement, each of about `bits` bits.
 
     A step multiplies a vector by the inverse and then by the matrix. The guesses at the exact
-    solution run Euclid's algorithm on all the bits so far. The two factors were measured.
+    solution run Euclid's algorithm on all the bits so far. The factors 0.5 and 40 were measured.
     """
-    products = unknowns**2 * (bits / 30 + 4) * (bits / 30 + 4 + matrix_bits / 30 + 4)
-    return 0.5 * steps * products + 40 * (steps * bits / 30) ** 2
+    words, matrix_words = (length / _WORD_BITS + _DOT_OVERHEAD for length in (bits, matrix_bits))
+    products = steps * unknowns**2 * words * (words + matrix_words)
+    return 0.5 * products + 40 * (steps * bits / _WORD_BITS) ** 2
 
 
 def check_work(work: float, unknowns: int) -> None:

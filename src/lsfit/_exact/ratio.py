@@ -10,16 +10,20 @@ from math import inf, isqrt, lcm, nan
 from operator import mul
 from typing import Protocol, TypeAlias, TypeVar
 
-Pair: TypeAlias = tuple[int, int]  # a numerator and its positive denominator
+Pair: TypeAlias = tuple[int, int]  # This is a numerator and its positive denominator.
 Matrix: TypeAlias = list[list[int]]
 T = TypeVar("T")
+
+# To be rounded correctly, a root needs a float's 53 bits, one to round by, and one that shows
+# whether anything follows. The other two allow for an exponent that is only estimated.
+_ROOT_BITS = 57
 
 
 class Ratio:
     """An exact quotient, so that formulas can be written as in a textbook.
 
-    Unlike a Fraction it is never reduced, which would cost more than the
-    formula, and its denominator may be 0, which stands for ±inf or nan.
+    Unlike a Fraction, it is never reduced to lowest terms, as that would take longer than the
+    formulas themselves. And its denominator may be 0: n/0 stands for ±inf, and 0/0 for nan.
     """
 
     __slots__ = ("denominator", "numerator")
@@ -80,19 +84,20 @@ class Ratio:
         return self.numerator != 0
 
     def __round__(self) -> int:
+        """The nearest integer. A half is rounded up."""
         return (2 * self.numerator + self.denominator) // (2 * self.denominator)
 
     def __float__(self) -> float:
         """The nearest float: ±inf for n/0 or past the float range, and nan for 0/0."""
         try:
-            return self.numerator / self.denominator  # Python rounds this once, at any size
+            return self.numerator / self.denominator  # Python rounds this once, at any size.
         except (OverflowError, ZeroDivisionError):
             return inf if self.numerator > 0 else -inf if self.numerator else nan
 
     def fraction(self) -> Fraction:
         return Fraction(self.numerator, self.denominator)
 
-    # These three give a Ratio the manners of an Enclosure.
+    # An Enclosure has these three methods too, so a formula need not know which it was given.
 
     def settle(self, rounding: Callable[[Ratio], T]) -> T:
         return rounding(self)
@@ -105,12 +110,13 @@ class Ratio:
     # Square roots
 
     def root(self, bits: int = 64) -> Ratio:
-        """The square root to these bits or more. Only the value decides, not how it is written."""
+        """The square root to at least this many bits. Equal ratios give equal roots."""
         return self._root(bits - floor_log2(abs(self.numerator), self.denominator) // 2)
 
     def nearest_root(self) -> float:
-        size = self.numerator.bit_length() - self.denominator.bit_length()
-        return float(self._root(57 - size // 2))  # 56 bits or more
+        """The float nearest to the square root."""
+        exponent = self.numerator.bit_length() - self.denominator.bit_length()
+        return float(self._root(_ROOT_BITS - exponent // 2))
 
     def _root(self, places: int) -> Ratio:
         """The square root to this many binary places, with the sign of the ratio.
@@ -130,7 +136,7 @@ class Ratio:
 _EXACT = (Ratio, int)
 ZERO, ONE, UNDEFINED = Ratio(0), Ratio(1), Ratio(0, 0)
 
-# Σab, exactly. Python 3.12 and later have it built in.
+# The dot product Σab of two sequences of integers. Python 3.12 and later have it built in.
 dot: Callable[[Iterable[int], Iterable[int]], int] = getattr(
     math, "sumprod", lambda left, right: sum(map(mul, left, right))
 )
@@ -143,7 +149,7 @@ class Settles(Protocol):
 
 
 def sqrt(square: Settles) -> float:
-    """The float nearest to the square root. That of −q is −√q."""
+    """The float nearest to the square root. A negative number −q gives −√q, to carry a sign."""
     return square.settle(Ratio.nearest_root)
 
 
@@ -158,6 +164,6 @@ def to_ratio(value: Decimal | Fraction | float) -> Ratio:
 
 
 def common_denominator(ratios: Sequence[Ratio | Fraction | int]) -> tuple[list[int], int]:
-    """The ratios as integers over one denominator."""
+    """The ratios as integer numerators over one denominator, and that denominator."""
     common = lcm(*{ratio.denominator for ratio in ratios})
     return [ratio.numerator * (common // ratio.denominator) for ratio in ratios], common

@@ -1,6 +1,8 @@
-"""Short scales for totals: those that come without their points, or that have lost some.
+"""Choosing small scales for totals whose points are not at hand.
 
-The shorter the scales (the common denominators), the shorter the integers, and the quicker the fit.
+A variable's scale is a common denominator of its values, which makes its sums integers. The
+smaller the scales, the shorter those integers, and the quicker the fit. Totals that were saved,
+or copied from a book, come with no scales. Totals that have lost points may have needless ones.
 """
 
 from collections.abc import Sequence
@@ -12,13 +14,21 @@ from .terms import Terms
 from .totals import Totals
 
 _LONG_SCALE = 2**100  # Ordinary floats need less, so only a longer scale is worth checking.
-_SMALL_FACTOR = 2**16  # Taking out less than this saves under one 30-bit digit of a Python int.
+_SMALL_FACTOR = 2**16  # Taking out less than this shortens the integers too little to matter.
+
+# Cancelling seldom takes a larger factor than this out of the denominator of a sum of squares. If
+# it does, the scales come out longer than they need be, but still right.
+_MOST_CANCELLED = 1000
+
+# The longest denominator of a total is that of Σwx^2d for degree d, or of Σwy². The weight adds
+# MAX_BITS to it, and the powers of x up to 4 times as many. This leaves one MAX_BITS to spare.
+_MOST_DENOMINATOR_BITS = 6 * MAX_BITS
 
 
 def from_ratios(
     terms: Terms, n: int, ratios: Sequence[Pair], n_weighted: int, has_yy: bool
 ) -> Totals:
-    """Totals from their values in the order of terms.pairs, as in saved text or in a book."""
+    """Totals from the values of the sums, which come in the order of terms.pairs."""
     scales = short_scales(terms, ratios)
     pairs = zip(ratios, terms.products(scales))
     values = [top * scale // bottom for (top, bottom), scale in pairs]
@@ -26,10 +36,15 @@ def from_ratios(
 
 
 def trimmed(totals: Totals, *, always: bool = False) -> Totals:
-    """The same totals without needless scale, such as only a removed point called for."""
+    """The same totals with smaller scales, where only a removed point needed the large ones.
+
+    Unless `always` is true, scales of an ordinary length are not looked into.
+    """
     values, scales, table = totals.values, totals.scales, totals.terms.table
     if not always and max(scales) < _LONG_SCALE:
         return totals
+    # A scale can shrink only by a factor that it shares with its sums. Only the size of the
+    # largest such factor matters, and `|` keeps the length of the longest.
     surplus = gcd(scales[0], *values) if scales[0] > 1 else 1
     for k, (variable, power) in enumerate(totals.terms.powers):
         if power == 1:
@@ -40,7 +55,7 @@ def trimmed(totals: Totals, *, always: bool = False) -> Totals:
 
 
 def denominator_of_square(totals: Totals, term: int) -> int:
-    """The denominator of Σwt², less what the weights account for. It is small for integers."""
+    """The denominator of Σwt², less the factors of that of Σw. It is small if t holds integers."""
     square, weight = totals.total(term, term), totals.total(0, 0)
     of_square = square.denominator // gcd(square.numerator, square.denominator)
     of_weight = weight.denominator // gcd(weight.numerator, weight.denominator)
@@ -52,9 +67,10 @@ def short_scales(terms: Terms, totals: Sequence[Pair]) -> list[int]:
     scales = [_still_needed(totals[0], 1)]
     for k, (variable, power) in enumerate(terms.powers):
         if power == 1:
-            first, second = totals[terms.table[0][k]], totals[terms.table[k][k]]
-            scale = _still_needed(first, scales[0])
-            scale *= _root_if_square(_still_needed(second, scales[0] * scale**2))
+            # The scale of t must clear the denominator of Σwt, and its square that of Σwt².
+            sum_t, sum_tt = totals[terms.table[0][k]], totals[terms.table[k][k]]
+            scale = _still_needed(sum_t, scales[0])
+            scale *= _root_if_square(_still_needed(sum_tt, scales[0] * scale**2))
             fits = scale.bit_length() <= digits_to_bits(terms.max_digits(variable))
             scales.append(scale if fits else 1)
 
@@ -62,20 +78,20 @@ def short_scales(terms: Terms, totals: Sequence[Pair]) -> list[int]:
     rest = 1
     for total, scale in zip(totals, terms.products(scales)):
         rest *= _still_needed(total, scale * rest)
-        if rest.bit_length() > 6 * MAX_BITS:
+        if rest.bit_length() > _MOST_DENOMINATOR_BITS:
             raise denominator_too_large("the totals")
     return [scales[0] * rest, *scales[1:]]
 
 
 def _still_needed(ratio: Pair, scale: int) -> int:
-    """The denominator that is left of ratio × scale."""
+    """The denominator of ratio × scale, in lowest terms."""
     top, bottom = ratio
     return bottom // gcd(top * scale, bottom)
 
 
 def _root_if_square(number: int) -> int:
-    """The root of a square that may have lost a small factor by cancelling; otherwise 1."""
-    for factor in range(1, min(number, 1000) + 1):
+    """√(number·factor) for the least small factor that makes it whole, or 1 if there is none."""
+    for factor in range(1, min(number, _MOST_CANCELLED) + 1):
         if not number % factor and (root := isqrt(number * factor)) ** 2 == number * factor:
             return root
     return 1

@@ -68,7 +68,7 @@ def _is_affordable(unknowns: int, bits: int) -> bool:
 class EnclosedSolution(Solution):
     """Unless `is_proved` is true, only `rough_inverse`, `rough_pivot` and `finer` may be used."""
 
-    is_surely_determined = False
+    is_surely_determined = False  # So `determinacy` always checks it.
 
     def __init__(
         self,

@@ -1,6 +1,8 @@
 """The normal equations solved in integers: in closed form for a line, or else by elimination.
 
-The unknowns are the coefficients of the scaled variables. This module undoes the scaling.
+The sums are integers because each variable was multiplied by its scale, a common denominator.
+So the unknowns are the coefficients of those scaled variables, each a numerator over the
+determinant. The methods here divide the scales out again.
 """
 
 from collections.abc import Iterator, Sequence
@@ -17,21 +19,29 @@ from ..normal_equations import normal_matrix
 from ..se_and_r import sum_of_squared_errors
 from . import Solution
 
-THRESHOLD_BITS = 90  # of the rule for collinearity
+# A column is collinear with the others if they reproduce all but 2⁻⁹⁰ of its sum of squares, or
+# 2⁻⁴⁵ of its size. That allows for 256 roundings of 2⁻⁵³ each, and lets NIST's hardest problem
+# pass. `determinacy` applies the rule.
+COLLINEAR_BITS = 90
 
 
 class DependentTermsError(SingularError):
-    """Each of these terms is a combination of the others. The first `count` fitted are not."""
+    """The matrix is exactly singular. `Model.solve` turns this into a message for the user.
+
+    `terms` are those that take part, and `count` is the position of the first zero pivot.
+    """
 
     def __init__(self, terms: list[int], count: int) -> None:
         self.terms, self.count = terms, count
 
 
 class ExactSolution(Solution):
+    """The solution by Gaussian elimination."""
+
     def __init__(self, totals: Totals, fitted: Sequence[int]) -> None:
         self.totals, self.fitted = totals, fitted
         rows, self._scales, self._weight_scale = normal_matrix(totals, fitted)
-        self._with_y = rows.pop()  # Σty for each term, then Σy²
+        self._sums_with_y = rows.pop()  # This row holds Σty for each term t, and then Σy².
         diagonal = prod([row[k] for k, row in enumerate(rows)])
         pivots = eliminate(rows, symmetric=True)
         if 0 in pivots:
@@ -41,8 +51,9 @@ class ExactSolution(Solution):
         self._triangle = rows
         self._numerators = back_substitute(rows, len(rows))
         self._determinant = pivots[-1] if pivots else 1
-        # Their ratio is the product, over the terms, of the share that the earlier ones leave.
-        self.is_surely_determined = self._determinant << THRESHOLD_BITS > diagonal
+        # The determinant over the product of the diagonal is at most the share of any column's
+        # sum of squares that the others cannot reproduce. Unless it is tiny, none is collinear.
+        self.is_surely_determined = self._determinant << COLLINEAR_BITS > diagonal
 
     def coefficient(self, k: int) -> Ratio:
         if k not in self.fitted:
@@ -59,7 +70,7 @@ class ExactSolution(Solution):
         """Σw(y − f)², which the normal equations reduce to Σy² − Σ bₖ·Σtₖy."""
         self.totals.require_yy()
         self._require_positive_pivots()
-        *sum_ty, sum_yy = self._with_y
+        *sum_ty, sum_yy = self._sums_with_y
         top = sum_of_squared_errors(sum_yy * self._determinant, self._numerators, sum_ty)
         return Ratio(top, self._determinant * self._weight_scale * self._scales[-1] ** 2)
 
@@ -75,14 +86,15 @@ class ExactSolution(Solution):
         top = dot(t, [dot(row, t) for row in self._adjugate])
         return Ratio(top * self._weight_scale, self._determinant * scale**2)
 
-    # What `determinacy` asks. It counts the fitted terms from 0.
+    # `determinacy` asks either solver for these two. They count the fitted terms from 0.
 
     def rough_inverse(self, i: int, j: int) -> Ratio:
+        """Entry i, j of (XᵀWX)⁻¹, which is the adjugate over the determinant. Here it is exact."""
         scale = self._weight_scale * self._scales[i] * self._scales[j]
         return Ratio(self._adjugate[i][j] * scale, self._determinant)
 
     def rough_pivot(self, k: int) -> Ratio:
-        """The pivot of elimination by hand."""
+        """Pivot k of elimination by hand: the integer pivot over the one before it, unscaled."""
         above = self._triangle[k - 1][k - 1] if k else 1
         return Ratio(self._triangle[k][k], above * self._weight_scale * self._scales[k] ** 2)
 
@@ -94,26 +106,27 @@ class ExactSolution(Solution):
         return [terms[k] * scale for k, scale in zip(self.fitted, self._scales)]
 
     def _require_positive_pivots(self) -> None:
+        """Each pivot is a sum of squares, but rounded totals from a book can make one negative."""
         for k, row in enumerate(self._triangle):
             if row[k] < 0:
                 raise impossible("a negative variance")
 
 
 class LineSolution(ExactSolution):
-    """The same as elimination would give, from the closed form."""
+    """A straight line, from the closed form. It holds just what elimination would have left."""
 
     def __init__(self, totals: Totals, fitted: Sequence[int]) -> None:
         self.totals, self.fitted = totals, fitted
         (n, sum_x, sum_y, sum_xx, sum_xy, sum_yy), scales = totals.line_sums()
         self._weight_scale, self._scales = scales[0], [1, scales[1], scales[-1]]
-        self._with_y = [sum_y, sum_xy, sum_yy]
+        self._sums_with_y = [sum_y, sum_xy, sum_yy]
         intercept, slope, determinant = solve_line(n, sum_x, sum_y, sum_xx, sum_xy)
         if not determinant:
             raise DependentTermsError([0, 1], 1)
         self._triangle = [[n, sum_x, sum_y], [0, determinant, slope]]
         self._adjugate = [[sum_xx, -sum_x], [-sum_x, n]]
         self._numerators, self._determinant = [intercept, slope], determinant
-        self.is_surely_determined = determinant << THRESHOLD_BITS > n * sum_xx
+        self.is_surely_determined = determinant << COLLINEAR_BITS > n * sum_xx
 
 
 def _dependent(triangle: Matrix, pivots: list[int]) -> list[int]:
@@ -137,9 +150,10 @@ def steps_by_hand(totals: Totals, fitted: Sequence[int]) -> Iterator[list[list[R
     rows.pop()
 
     def entry(i: int, j: int, cleared: int) -> Ratio:
+        # Once a row has had some columns cleared, it is the hand-worked row times the last pivot.
         above = rows[cleared - 1][cleared - 1] if cleared else 1
-        top = rows[min(i, j)][max(i, j)] if j >= cleared else 0  # only the upper half is kept
+        top = rows[min(i, j)][max(i, j)] if j >= cleared else 0  # Only the upper half is kept.
         return Ratio(top, above * weight_scale * scales[i] * scales[j])
 
-    for k in chain([-1], elimination_steps(rows, symmetric=True)):
+    for k in chain([-1], elimination_steps(rows, symmetric=True)):  # −1 is before any step.
         yield [[entry(i, j, min(i, k + 1)) for j in range(len(scales))] for i in range(len(rows))]

@@ -15,9 +15,9 @@ from .determinacy import check_determined, collinearity_error, too_few_x
 from .enclosed import AnySolution, solve_large, starting_bits
 from .exact import DependentTermsError, ExactSolution, LineSolution
 
-_LINE = range(2)
+_LINE = range(2)  # The fitted terms of a straight line are 1 and x.
 SHORTEST_ENCLOSED: float = 7  # With fewer unknowns, exact elimination is the quicker solver.
-_FEW = 4  # unknowns, for which shortening the totals costs more than it saves
+_SHORTEST_TRIMMED = 5  # With fewer unknowns, shortening the totals costs more than it saves.
 
 
 class Model(NamedTuple):
@@ -57,11 +57,14 @@ class Model(NamedTuple):
         return self.names or self.totals.terms.x_names
 
     def solve(self, fitted: Sequence[int], *, exactly: bool = False) -> Solution:
-        """The least-squares solution for these terms, if the data determine one."""
+        """The least-squares solution for these terms, or a SingularError if there is none.
+
+        A large model's quantities are enclosed between bounds, unless `exactly` is true.
+        """
         totals, count = self.totals, len(fitted)
         if totals.n < count:
             raise self._too_few(f"the data have only {totals.n}")
-        if self.fixed_intercept:
+        if self.fixed_intercept:  # Subtract it from y, the last variable, and fit what is left.
             lowered = self._replace(
                 totals=shifted(totals, {totals.terms.x_count + 1: self.fixed_intercept}),
                 fixed_intercept=ZERO,
@@ -72,16 +75,15 @@ class Model(NamedTuple):
             if fitted == _LINE:
                 solution = LineSolution(totals, fitted)
             elif count < SHORTEST_ENCLOSED or exactly:
-                solution = ExactSolution(
-                    trimmed(totals, always=True) if count > _FEW else totals, fitted
-                )
+                shortened = trimmed(totals, always=True) if count >= _SHORTEST_TRIMMED else totals
+                solution = ExactSolution(shortened, fitted)
             else:
                 solution = solve_large(totals, fitted, starting_bits(self.degree))
             while not solution.is_surely_determined:
                 check_determined(solution, self.x_names)
                 if isinstance(solution, ExactSolution) or solution.is_proved:
                     break
-                solution = solution.finer
+                solution = solution.finer  # The inverse had too few bits to be proved.
         except DependentTermsError as error:
             if totals.terms.predictors:
                 raise collinearity_error(totals, error.terms, self.x_names) from None

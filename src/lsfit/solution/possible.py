@@ -1,4 +1,4 @@
-"""Whether any points could give some totals. They may not, after the wrong ones are removed."""
+"""Whether totals could come from real points. After a wrong removal, they may not."""
 
 from .._exact.limits import elimination_work, enclosure_work
 from .._exact.ratio import Matrix
@@ -15,7 +15,7 @@ _ALWAYS_EXACT = 7  # A matrix of this many rows, or fewer, is quicker to elimina
 def check_possible(totals: Totals) -> None:
     """Refuse totals that no n points could give."""
     rows = normal_matrix(totals, range(totals.terms.y)).rows
-    if not totals.has_yy:
+    if not totals.has_yy:  # Without Σy², y's row and column cannot be tested.
         rows = [row[:-1] for row in rows[:-1]]
     if totals.n > 0:
         possible = rows[0][0] > 0 and _is_possible(rows, totals.n, totals.terms.degree)
@@ -35,7 +35,7 @@ def _is_possible(rows: Matrix, n: int, degree: int) -> bool:
     zero one has a row of zeros, and at most n are not zero.
     """
     if len(rows) > _ALWAYS_EXACT:
-        bits = 2 * starting_bits(degree)  # This takes about as long as a fit, which also inverts.
+        bits = 2 * starting_bits(degree)  # With no inverse to find, these take a fit's time.
         if enclosure_work(len(rows), bits) < elimination_work(rows):
             return not _is_proved_impossible(rows, n, bits)
     pivots = eliminate(rows, symmetric=True)
@@ -53,6 +53,8 @@ def _is_proved_impossible(rows: Matrix, n: int, bits: int) -> bool:
         return True
     used = [k for k, row in enumerate(rows) if row[k]]
     matrix = equilibrate([[rows[i][j] for j in used] for i in used]).in_fixed_point(bits)
+    # With the margin off the diagonal, every pivot that stays positive is truly so. With the
+    # margin added, any pivot that is not positive proves a negative eigenvalue.
     size, margin = len(used), ROUNDING * len(used)
     least_rank = len(cholesky(matrix, bits, ridge=-margin))
     if least_rank > n:

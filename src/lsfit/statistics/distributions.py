@@ -1,11 +1,11 @@
-"""Student's t, F, the normal and χ²: approximate, and good to 1e-12 relative.
+"""The tails of Student's t, F, the normal and χ², and t's quantiles, to 1e-12 relative.
 
-Every tail is the regularized incomplete beta function
+Every tail is the regularized incomplete beta function. With y = 1 − x, it is
 
-    Iₓ(a, b) = xᵃ·yᵇ / B(a, b) / (a continued fraction),    y = 1 − x.
+    Iₓ(a, b) = front factor / a continued fraction,    front factor = xᵃ·yᵇ / B(a, b).
 
-The arguments arrive as exact ratios, so each difference that would cancel in
-floats is formed in integers and then rounded.
+This is the distribution function of a beta variable, whose mean is a / (a + b). The arguments
+arrive as exact ratios, so each difference that would cancel in floats is taken in integers.
 """
 
 from functools import lru_cache
@@ -26,9 +26,18 @@ _TINY_F_BITS = 120  # Below 2⁻¹²⁰, the chance of a smaller F is at most ab
 _SERIES_Y = 0.3  # The terms of the series fall, in the end, by a factor of y each.
 _SERIES_BELOW_MEAN = 2.0  # Up to here p is above 0.02, so 1 − (1 − p) loses under two digits.
 
+_NEWTON_STEP = 1e-9  # After a step this small, Newton's method leaves an error of about its square.
+_CONVERGED = 3e-16  # A factor this close to 1 differs from it by no more than its own rounding.
+
+# Each of these is the coefficient of 1/z, 1/z³ and so on in log Γ(z), less Stirling's formula.
+_STIRLING_SERIES = (1 / 12, -1 / 360, 1 / 1260, -1 / 1680, 1 / 1188, -691 / 360360)
+_STIRLING_FROM = 12  # From this z on, the first term that is left out is below 1e-16.
+
+_NEAR_ONE = 0.5  # Within this of 1, a series gives log u. Further below, log1p would lose digits.
+_MILD_CANCELLING = 8  # Subtracting two floats below this errs by under 2e-15.
+
 _NORMAL_EXPONENTS = 1022  # Floats have all their bits from 2⁻¹⁰²² up.
 _LOG_2PI = log(2 * pi)
-_STIRLING_SERIES = (1 / 12, -1 / 360, 1 / 1260, -1 / 1680, 1 / 1188, -691 / 360360)
 
 
 def f_tail(f: Quantity, df_model: int, df_resid: int) -> float:
@@ -72,6 +81,7 @@ def t_quantile(level: Pair, df: int) -> float:
     inside, whole = level
     outside = whole - inside
     target = log_ratio(min(inside, outside), whole)
+    # Start where a normal tail, about e^(−t²/2), would put t; or, for a small t, at P(inside) ≈ t.
     t = sqrt(-2 * target) if outside < inside else exp(target)
     while True:
         top, bottom = t.as_integer_ratio()
@@ -79,29 +89,33 @@ def t_quantile(level: Pair, df: int) -> float:
             log_p, log_front = _log_beta(df, 1, df * bottom**2, top**2)
         else:
             log_p, log_front = _log_beta(1, df, top**2, df * bottom**2)
+        # The slope of log p against log t is twice the front factor over p, up to its sign.
         step = (log_p - target) / (2 * exp(log_front - log_p))
         t *= exp(step if outside < inside else -step)
-        if abs(step) < 1e-9:  # the error left is about its square
+        if abs(step) < _NEWTON_STEP:
             return t
 
 
 def _log_beta(twice_a: int, twice_b: int, x_part: int, y_part: int) -> tuple[float, float]:
-    """log Iₓ(a, b) and log(xᵃ·yᵇ / B(a, b)), for x : y = x_part : y_part."""
+    """The logarithms of Iₓ(a, b) and of its front factor, where x : y = x_part : y_part."""
     a, b = twice_a / 2, twice_b / 2
     whole = x_part + y_part
     y = y_part / whole
-    below_mean = (twice_a * y_part - twice_b * x_part) / (2 * whole)  # a·y − b·x
+    # This is a·y − b·x, which is a + b times the distance of x below the mean.
+    below_mean = (twice_a * y_part - twice_b * x_part) / (2 * whole)
 
-    # Measure x and y against their means, a / (a + b) and b / (a + b), so that the large
-    # parts of the powers and of B(a, b) cancel on paper. So do their first-order parts.
+    # For large a or b, the logarithms of xᵃ, yᵇ and B(a, b) are huge and nearly cancel. So start
+    # from the front factor at the mean, and multiply by (x / its mean)ᵃ and (y / its mean)ᵇ. The
+    # first-order parts of those two logarithms are ∓below_mean, so both are left out.
     log_front = (
         _log_front_at_mean(a, b)
         + _log_power(a, x_part, whole, -below_mean, b)
         + _log_power(b, y_part, whole, below_mean, a)
     )
 
-    # The fraction converges below the mean. Above it, use Iₓ(a, b) = 1 − I_y(b, a).
-    if twice_b == 1 and y < _SERIES_Y and below_mean < _SERIES_BELOW_MEAN:
+    # The continued fraction converges for x below the mean. Otherwise Iₓ(a, b) = 1 − I_y(b, a).
+    is_students_t = twice_b == 1
+    if is_students_t and y < _SERIES_Y and below_mean < _SERIES_BELOW_MEAN:
         return log1p(-exp(log_front) * _series(b, a, y)), log_front
     if below_mean >= 0:
         return log_front - log(_continued_fraction(a, b, x_part / whole, below_mean)), log_front
@@ -109,7 +123,7 @@ def _log_beta(twice_a: int, twice_b: int, x_part: int, y_part: int) -> tuple[flo
 
 
 def _series(a: float, b: float, x: float) -> float:
-    """Iₓ(a, b) over xᵃ·yᵇ / B(a, b), as the series (1 + x·(a + b)/(a + 1) + ...) / a."""
+    """Iₓ(a, b) over its front factor, as the series (1 + x·(a + b)/(a + 1) + ...) / a."""
     total, term, top, bottom = 0.0, 1.0 / a, a + b, a + 1.0
     while total + term != total:
         total += term
@@ -120,10 +134,14 @@ def _series(a: float, b: float, x: float) -> float:
 
 
 def _continued_fraction(a: float, b: float, x: float, below_mean: float) -> float:
-    """DiDonato and Morris's fraction for the incomplete beta function, by Lentz's method."""
+    """The front factor over Iₓ(a, b), as DiDonato and Morris's continued fraction.
+
+    Lentz's method works it from the top down. Each level m multiplies the value by `upper`, the
+    ratio of two successive numerators, and by `lower`, the inverse ratio of the denominators.
+    """
     value = upper = a * (below_mean + 1) / (a + 1)
-    lower = change = m = 0.0  # all in floats, which Python mixes with ints slowly
-    while abs(change - 1.0) > 3e-16:
+    lower = change = m = 0.0  # Even m is a float, as Python mixes floats and ints slowly.
+    while abs(change - 1.0) > _CONVERGED:
         before = a + m
         m += 1.0
         odd = before + m
@@ -139,25 +157,31 @@ def _continued_fraction(a: float, b: float, x: float, below_mean: float) -> floa
 
 @lru_cache(maxsize=256)
 def _log_front_at_mean(a: float, b: float) -> float:
+    """The log of the front factor at x = a / (a + b), by Stirling's formula for each Γ of B."""
     errors = _stirling_error(a + b) - _stirling_error(a) - _stirling_error(b)
     return (log(a * b / (a + b)) - _LOG_2PI) / 2 + errors
 
 
 def _stirling_error(z: float) -> float:
     """log Γ(z) less Stirling's approximation to it."""
-    if z < 12:
-        return (z + 0.5) * log1p(1 / z) - 1 + _stirling_error(z + 1)  # as Γ(z + 1) = z·Γ(z)
+    if z < _STIRLING_FROM:
+        # Step up to a larger z, by Γ(z + 1) = z·Γ(z).
+        return (z + 0.5) * log1p(1 / z) - 1 + _stirling_error(z + 1)
     return sum(term * z ** -(2 * k + 1) for k, term in enumerate(_STIRLING_SERIES))
 
 
 def _log_power(a: float, part: int, whole: int, first_order: float, b: float) -> float:
-    """a·log u − first_order, for u = 1 + first_order/a = (1 + b/a)·part/whole."""
-    excess = first_order / a
-    if excess < -0.5:
+    """log uᵃ less its first-order part a·(u − 1), where u is part / whole over its mean.
+
+    That mean is a / (a + b). Of the three ways below, each is used where it does not cancel.
+    """
+    excess = first_order / a  # This is u − 1.
+    if excess < -_NEAR_ONE:
         return a * (log1p(b / a) + log_ratio(part, whole)) - first_order
-    if excess > 0.5 or -8 < first_order < 8:
+    if excess > _NEAR_ONE or abs(first_order) < _MILD_CANCELLING:
         return a * log1p(excess) - first_order
-    z = excess / (2 + excess)  # log u = 2·(z + z³/3 + z⁵/5 + ...), and 2z − excess = −z·excess
+    # With this z, log u = 2·(z + z³/3 + z⁵/5 + ...). Its first term less u − 1 is −z·(u − 1).
+    z = excess / (2 + excess)
     total, power, k = -z * excess, 2 * z * z * z, 3.0
     while total + power != total:
         total, power, k = total + power / k, power * z * z, k + 2
