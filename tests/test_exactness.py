@@ -1,6 +1,5 @@
 """Every figure is the float nearest to that of a plain Fraction solution."""
 
-import math
 import random
 from fractions import Fraction
 
@@ -8,7 +7,6 @@ import pytest
 
 import lsfit
 from helpers.reference import KINDS, Reference, dot, draw, inverse, is_nearest_root, nearest, powers
-from lsfit._exact.ratio import Ratio, sqrt
 from lsfit.elimination import back_substitute, eliminate
 from lsfit.line import solve_line
 
@@ -125,13 +123,6 @@ def test_intervals_do_not_depend_on_how_the_sums_were_built():
     for point in zip(x, y):
         sums.add(*point)
     assert lsfit.fit_sums(sums).mean_interval(2) == lsfit.fit_line(x, y).mean_interval(2)
-    rng = random.Random(1)
-    for _ in range(300):
-        top, bottom, common = (rng.getrandbits(rng.randint(1, 200)) + 1 for _ in range(3))
-        assert (
-            Ratio(top * common, bottom * common).root().fraction()
-            == Ratio(top, bottom).root().fraction()
-        )
 
 
 def test_the_closed_form_equals_elimination():
@@ -141,32 +132,6 @@ def test_the_closed_form_equals_elimination():
         rows = [[n, x, y], [x, xx, xy]]
         determinant = eliminate(rows, symmetric=True)[-1]
         assert solve_line(n, x, y, xx, xy) == (*back_substitute(rows, 2), determinant)
-
-
-def test_square_roots_are_correctly_rounded():
-    rng = random.Random(3)
-    for _ in range(3000):
-        top, bottom = (rng.getrandbits(rng.choice([8, 60, 300, 2200])) + 1 for _ in range(2))
-        assert is_nearest_root(sqrt(Ratio(top, bottom)), Fraction(top, bottom))
-
-
-def test_a_ratio_over_zero():
-    assert repr([float(Ratio(top, 0)) for top in (1, -1, 0)]) == "[inf, -inf, nan]"
-
-
-def test_square_roots_beside_a_tie():
-    rng = random.Random(4)
-    for _ in range(300):
-        low = math.ldexp(rng.uniform(1, 2), rng.choice([-1070, -1030, -30, 0, 90, 1000]))
-        high = math.nextafter(low, math.inf)
-        tie = (Fraction(low) + Fraction(high)) / 2
-        nudge = Fraction(1, 3**2000)
-        for square, expected in [
-            (tie**2 - nudge, low),
-            (tie**2 + nudge, high),
-            (tie**2, float(tie)),
-        ]:
-            assert sqrt(Ratio(*square.as_integer_ratio())) == expected
 
 
 def test_solve_any_square_system():

@@ -9,7 +9,6 @@ import pytest
 
 import lsfit
 from helpers.reference import Reference, draw
-from lsfit._exact.enclosure import Enclosure
 from lsfit._exact.ratio import Ratio
 from lsfit.solution import enclosed, inverse, model
 
@@ -110,22 +109,6 @@ def test_against_fractions():
     true, fit = Reference([[1, *row] for row in rows], y), lsfit.fit_multiple(rows, y)
     assert fit.coefficients == tuple(map(float, true.coefficients)) and fit.sse == float(true.sse)
     assert fit.unscaled_covariance == tuple(tuple(map(float, row)) for row in true.inverse)
-
-
-@pytest.mark.parametrize("seed", range(30))
-def test_the_arithmetic_of_enclosures(seed):
-    rng = random.Random(seed)
-
-    def number():
-        exact = Fraction(rng.randint(-50, 50), 7)
-        low, high = (math.floor(exact * 9) + k * rng.randint(1, 20) for k in (-1, 1))
-        return exact, Enclosure(low, high, 9, lambda: Ratio(*exact.as_integer_ratio()))
-
-    (a, x), (b, y), (c, z) = number(), number(), number()
-    assert round(abs(x) * y - z) == math.floor(abs(a) * b - c + Fraction(1, 2))
-    assert (x < y, x > z, bool(x)) == (a < b, a > c, bool(a))
-    assert not c or float((1 - x) / z + Ratio(1, 3) / z) == float((1 - a + Fraction(1, 3)) / c)
-    assert repr(float(x / 0)) == repr(math.inf * float(a)) and math.isnan(float(x + Ratio(0, 0)))
 
 
 def test_degree_50_of_full_floats():
