@@ -18,6 +18,7 @@ from .results.fit import Fit
 from .results.nonlinear import NonlinearFit
 from .results.polynomial import LineFit, PolynomialFit
 from .rolling import Rolling, rolling_line
+from .statistics.bands import Band
 from .statistics.comparison import Comparison
 from .statistics.diagnostics import Diagnostics
 from .statistics.intervals import Calibration, Interval
@@ -28,6 +29,7 @@ __version__ = "0.3.0"
 vars(sums)["Sums"] = Sums  # Pickles from 0.1 and 0.2 look for the class at lsfit.sums.Sums.
 
 __all__ = [
+    "Band",
     "BasisFit",
     "Calibration",
     "Comparison",

@@ -13,7 +13,7 @@ from helpers.near_ties import CASES, value_at
 from helpers.peers import need
 from helpers.reference import Reference, powers
 from lsfit import FitError, Sums
-from lsfit._fast import arrays, doubled
+from lsfit._fast import arrays, float_pairs
 
 np = need("numpy")
 N = 1700
@@ -189,9 +189,9 @@ def test_values_next_to_a_tie(name):
     assert all(rounds_right(name))
 
 
-@pytest.mark.parametrize(("bound", "name"), [("ERROR", "curve"), ("TINY", "curve, tiny")])
+@pytest.mark.parametrize(("bound", "name"), [("ERROR", "curve"), ("_TINY", "curve, tiny")])
 def test_those_cases_catch_a_dropped_bound(monkeypatch, bound, name):
-    monkeypatch.setattr(doubled, bound, 0.0 if bound == "ERROR" else 5e-324)
+    monkeypatch.setattr(float_pairs, bound, 0.0 if bound == "ERROR" else 5e-324)
     assert not all(rounds_right(name))
 
 

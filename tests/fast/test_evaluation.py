@@ -8,7 +8,7 @@ import pytest
 import lsfit
 from helpers.near_ties import CASES, fit_through, value_at
 from helpers.reference import KINDS, draw, nearest
-from lsfit._fast import shortened
+from lsfit._fast import fixed_point
 
 
 def is_nearest(fit, coefficients, x, y):
@@ -26,8 +26,8 @@ def test_next_to_a_tie(name):
 @pytest.mark.parametrize(
     ("module", "bound", "loose", "name"),
     [
-        (shortened, "error_bound", lambda degree, columns: 2, "curve"),
-        (shortened, "MOST_PLACES", 2000, "curve, tiny"),
+        (fixed_point, "error_bound", lambda degree, columns: 2, "curve"),
+        (fixed_point, "MOST_PLACES", 2000, "curve, tiny"),
     ],
 )
 def test_those_cases_catch_a_loosened_bound(monkeypatch, module, bound, loose, name):

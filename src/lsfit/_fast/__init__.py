@@ -6,14 +6,13 @@ plain path. Each may leave some rows, or all, to that path. Short input never co
 
 import sys
 from collections.abc import Callable, Iterator, Sequence
-from itertools import repeat
 from typing import Any
 
-from .._exact.column import FLOATS, ArrayBlock, Block, Column
-from .._exact.enclosure import Quantity
+from .._exact.column import FLOATS, ArrayBlock, Block
 from .._exact.terms import Terms
 from .._exact.totals import Totals
-from . import grid, packed, peeled, shortened
+from . import grid, packed, peeled
+from .formulas import ROWS_AT_A_TIME
 
 # Below these, preparing costs more than it saves. Tests set them to infinity.
 shortest: float = 120  # points, to sum
@@ -21,8 +20,6 @@ shortest_to_evaluate: float = 12
 shortest_array: float = 1500  # values, in all the columns
 
 _MOST_TO_PEEL = 12  # columns; beyond this, packed rows are faster
-_DEPTH = 40  # a value this many bits below its column's norm would widen all the others
-_EVALUATED_ROWS = 8000  # at a time, to stay in the cache
 
 Pairs = Sequence[tuple[int, int]]
 # The count of points; the scales of w and of each column; the sums; the count of weights not 1.
@@ -65,7 +62,7 @@ def sum_lists(block: Block, power: int, pairs: Pairs) -> tuple[Part | None, list
         sums, scales, strays = found
         return (sums[0][0], [1, *scales], [sums[i][j] for i, j in pairs], 0), strays
 
-    places, strays = grid.split(every, _DEPTH) or (None, [])
+    places, strays = grid.split(every, grid.DEPTH) or (None, [])
     is_float_line = len(every) == 2 and places and 0 < min(places) <= max(places) < 1000
     if power > 1 or not (is_float_line or len(columns) > 3):
         return None, strays
@@ -95,49 +92,10 @@ def sum_arrays(block: ArrayBlock, power: int, pairs: Pairs) -> Iterator[tuple[Pa
 
 
 def inverse_squares(sigma: Any) -> Any:
-    """The weights for an array of σ, with nan in the rows that are unsure or not valid."""
-    from . import doubled
+    """The weights 1/σ² for an array of σ, with nan in the rows that are unsure or not valid."""
+    from . import float_pairs
 
     np = sys.modules["numpy"]
-    parts = np.array_split(sigma.astype(float), len(sigma) // _EVALUATED_ROWS + 1)
+    parts = np.array_split(sigma, len(sigma) // ROWS_AT_A_TIME + 1)
     with np.errstate(all="ignore"):
-        return np.concatenate([*map(doubled.inverse_squares, parts)])
-
-
-def evaluate_arrays(
-    multiples: Sequence[Quantity], degree: int, block: ArrayBlock
-) -> tuple[list[float], list[int]]:
-    """As `evaluate`, with nan in the rows that are unsure, which include all that are not valid."""
-    from . import doubled
-
-    np, pairs = sys.modules["numpy"], [*map(doubled.pair, multiples)]
-    results = np.empty(len(block.rows))
-    for start in range(0, len(results), _EVALUATED_ROWS):
-        rows = slice(start, start + _EVALUATED_ROWS)
-        with np.errstate(all="ignore"):
-            results[rows] = doubled.values(pairs, degree, [c[rows] for c in block.columns])
-    return results.tolist(), np.flatnonzero(results != results).tolist()
-
-
-def evaluate(
-    multiples: Sequence[Quantity], degree: int, columns: list[Column], size: int
-) -> tuple[list[float], Sequence[int]]:
-    """The floats nearest to a polynomial in the first column plus a multiple of each other one.
-
-    Also gives the rows that are unsure. Results far below 2^size are the likely ones.
-    """
-    n = len(columns[0])
-    places, strays = grid.split(columns, _DEPTH) or (None, [])
-    if strays:
-        columns = [_zeroed(column, strays) for column in columns]
-    found = shortened.values(
-        multiples, degree, [*map(Column.integers, columns, places or repeat(None))], size
-    )
-    return (found[0], found[1] + strays) if found else ([0.0] * n, range(n))
-
-
-def _zeroed(column: Column, rows: list[int]) -> Column:
-    values = list(column.values)
-    for row in rows:
-        values[row] *= 0
-    return Column(values, column.scale)
+        return np.concatenate([*map(float_pairs.inverse_squares, parts)])

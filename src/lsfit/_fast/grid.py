@@ -13,6 +13,8 @@ from math import frexp
 
 from .._exact.column import FLOATS, Column
 
+DEPTH = 40  # A float this many bits below its column's norm would lengthen all the others.
+
 _AT_CUTOFF = 127  # so that the marks are ASCII unless there is a stray or a zero
 _LOW_MARKS = bytes(15 - (byte >> 4) for byte in range(256))
 _IS_DEEP = bytes(128) + b"\1" * 128

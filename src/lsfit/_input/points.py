@@ -63,6 +63,10 @@ class Points:
         """The number of columns, including the weights or σ if they are a column."""
         return sum(len(source.places) for source in self._sources)
 
+    def check_paired(self, other: Source) -> None:
+        """Refuse one more column if its index shows that its rows may not match these."""
+        check_indexes([*self._sources, other])
+
     def with_weights(self) -> Iterator[Block]:
         """The blocks, with a column of weights even for a σ that is one number."""
         if self.sigma is None:

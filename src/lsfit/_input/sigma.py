@@ -19,8 +19,7 @@ def read_sigma(sigma: Any, weights: Any) -> Ratio | None:
             "pass sigma or weights, not both: sigma for known standard deviations of y, "
             "weights if only their ratios are known"
         )
-    is_one = isinstance(sigma, str) or not isinstance(sigma, Iterable)
-    return read_positive(sigma, "sigma") if is_one or getattr(sigma, "ndim", 1) == 0 else None
+    return None if _is_column(sigma) else read_positive(sigma, "sigma")
 
 
 def weight_of(sigma: Ratio) -> Ratio:
@@ -55,20 +54,26 @@ def sigma_not_positive(row: int, value: float) -> FitError:
 
 
 def reading_noise(
-    weight: object, sigma: object, known_sigma: bool, one_sigma: Ratio | None, is_weighted: bool
+    weight: object,
+    sigma: object,
+    known_sigma: bool,
+    one_sigma: Ratio | None,
+    is_weighted: bool,
+    keyword: str = "weight",
 ) -> Ratio:
     """The variance of a new reading divided by s², which is 1 / its weight.
 
-    `weight` and `sigma` are what the user gave for the reading. The other arguments describe the
-    fit: whether it was given σ, that σ if it was one number, and whether it has weights.
+    `weight` and `sigma` are what the user gave for the reading, and `keyword` is the name that the
+    weight has in the call. The other arguments describe the fit: whether it was given σ, that σ if
+    it was one number, and whether it has weights.
     """
     if sigma is not None:
         if not known_sigma:
-            raise FitError("the fit was not given sigma, so a reading takes none: see weight=")
+            raise _takes_no_sigma(keyword)
         read_sigma(sigma, weight)  # This refuses a weight beside a σ.
         return ONE / weight_of(read_positive(sigma, "sigma"))
     if weight is not None:
-        return ONE / read_positive(weight, "weight")
+        return ONE / read_positive(weight, keyword)
     if one_sigma is not None:
         return ONE / weight_of(one_sigma)
     if known_sigma:
@@ -76,6 +81,26 @@ def reading_noise(
     if is_weighted:  # Weights have no natural unit, so 1 is no safe default.
         raise FitError(
             "the fit is weighted, so the new reading needs a weight too: "
-            "pass weight=, on the same scale as the fit's weights"
+            f"pass {keyword}=, on the same scale as the fit's weights"
         )
     return ONE
+
+
+def band_noise(
+    weights: object, sigma: object, known_sigma: bool, one_sigma: Ratio | None, is_weighted: bool
+) -> Ratio | None:
+    """As `reading_noise`, for many new readings. None if each has its own weight or σ."""
+    if not _is_column(weights) and not _is_column(sigma):
+        return reading_noise(weights, sigma, known_sigma, one_sigma, is_weighted, "weights")
+    if sigma is not None and not known_sigma:
+        raise _takes_no_sigma("weights")
+    return None
+
+
+def _is_column(value: object) -> bool:
+    is_many = isinstance(value, Iterable) and not isinstance(value, str)
+    return is_many and getattr(value, "ndim", 1) != 0
+
+
+def _takes_no_sigma(keyword: str) -> FitError:
+    return FitError(f"the fit was not given sigma, so a reading takes none: see {keyword}=")

@@ -1,20 +1,23 @@
 """A linear fit: its figures, its predictions and its reports."""
 
+from collections.abc import Hashable, Iterable
 from fractions import Fraction
 from functools import cached_property
 from math import nan
 from typing import TYPE_CHECKING, Any
 
 from .._exact.enclosure import Quantity
-from .._exact.ratio import Ratio
+from .._exact.ratio import ZERO, Ratio
 from .._input.columns import Source
 from .._input.numbers import read_optional
 from .._input.points import Points
+from .._input.sigma import band_noise
 from .._input.tables import Table
-from .._input.types import Numbers, Predictor, Rows, Sigma
+from .._input.types import Number, Numbers, Predictor, Rows, Sigma
 from ..report import Document
 from ..solution.model import Model
-from ..statistics.analysis import Analysis
+from ..statistics.analysis import Analysis, TableRow
+from ..statistics.bands import Band, band
 from ..statistics.diagnostics import Diagnostics, diagnose
 from ..statistics.evaluation import evaluate_blocks, for_every_row
 from ..statistics.inflation import variance_inflation
@@ -103,6 +106,58 @@ class Fit(BaseFit):
     def _estimate_at(self, x: Any) -> tuple[Quantity, Quantity] | None:
         solution, terms = self._analysis.solution, self._terms_at(x)
         return terms and (solution.value(*terms), solution.leverage(*terms))
+
+    def mean_band(self, xs: Rows, level: Number = 0.95) -> Band:
+        """`mean_interval` for each x or row, as two lists; nan where a value is missing.
+
+        >>> import lsfit
+        >>> lsfit.fit_line([1, 2, 3, 4, 5], [2, 4, 5, 4, 5]).mean_band([3, None])
+        Band(low=[2.7270..., nan], high=[5.2729..., nan])
+        """
+        return band(self._analysis, Points(self._sources(xs, "xs")), level, ZERO)
+
+    def prediction_band(
+        self,
+        xs: Rows,
+        level: Number = 0.95,
+        *,
+        weights: Numbers | Number | None = None,
+        sigma: Sigma = None,
+    ) -> Band:
+        """`prediction_interval` for each x or row, as two lists; nan where a value is missing.
+
+        `weights` or `sigma` are those of the new readings: a column, or one number for them all.
+        """
+        model, sources = self._analysis.model, self._sources(xs, "xs")
+        noise = band_noise(weights, sigma, model.known_sigma, model.sigma, model.totals.is_weighted)
+        points = Points(sources, weights, sigma=sigma) if noise is None else Points(sources)
+        return band(self._analysis, points, level, noise)
+
+    def robust_table(
+        self,
+        x: Rows,
+        y: Numbers,
+        *,
+        weights: Numbers | None = None,
+        sigma: Sigma = None,
+        lags: int = 0,
+        groups: Iterable[Hashable] | None = None,
+        level: Number = 0.95,
+    ) -> list[TableRow]:
+        """`table()` with errors that allow for unequal scatter (HC3), from the fitted points.
+
+        With `lags` they allow for correlation between rows up to that far apart too (Newey–West).
+        With `groups`, a label for each row, they allow for correlation within each group.
+
+        >>> import lsfit
+        >>> x, y = [1, 2, 3, 4, 5], [2, 4, 5, 4, 5]
+        >>> lsfit.fit_line(x, y).robust_table(x, y)[1]["stderr"]
+        0.4297...
+        """
+        from ..statistics.robust import robust_table
+
+        points = self._fitted_points(x, y, weights, sigma)
+        return robust_table(self._analysis, points, lags, groups, level)
 
     def diagnostics(
         self, x: Rows, y: Numbers, *, weights: Numbers | None = None, sigma: Sigma = None

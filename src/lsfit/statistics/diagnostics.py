@@ -4,20 +4,15 @@ With residual e, weight w and leverage h = w·tᵀ(XᵀWX)⁻¹t, leaving a poin
 SSE by w·e² / (1 − h). The rest follows from that.
 """
 
-from collections.abc import Iterator
-from itertools import pairwise
+from functools import partial
 from math import fsum, nan
-from typing import NamedTuple
+from operator import mul, sub
+from typing import Any, NamedTuple
 
-from .._exact.column import Block
-from .._exact.enclosure import Quantity
-from .._exact.ratio import ONE, UNDEFINED, Ratio, sqrt
+from .._exact.ratio import ONE, UNDEFINED, Ratio
 from .._input.points import Points
 from .analysis import Analysis
-from .evaluation import for_every_row
-from .fitted_points import check_fitted
-
-_NOTHING = Ratio(1, 2**90)  # of 1 − h, as in the rule for collinearity
+from .rows import Row, Rows
 
 
 class Diagnostics(NamedTuple):
@@ -26,51 +21,47 @@ class Diagnostics(NamedTuple):
     leverage: list[float]
     studentized: list[float]
     cooks_distance: list[float]
-    durbin_watson: float  # near 2 if neighbouring residuals are unrelated
-
-
-class _Check(NamedTuple):
-    leverage: float
-    studentized: float
-    cooks_distance: float
-    share: float  # the weighted residual, in units of √SSE
+    durbin_watson: float  # It is near 2 if neighbouring residuals are unrelated.
 
 
 def diagnose(fit: Analysis, points: Points) -> Diagnostics:
-    blocks, fitted = list(points.with_weights()), fit.model.totals
-    check_fitted(fitted, blocks)
-    rows = [row for block in blocks for row in block.rows]
-    checks = [check for block in blocks for check in _check_each_point(fit, block)]
-    if fit.s2_is_rounding:  # Both figures would be one rounding error over another.
-        checks = [check._replace(studentized=nan, cooks_distance=nan) for check in checks]
-    e = [check.share for check in checks]
+    rows = Rows(fit, points)
+    rows.check_fitted()
+    if fit.s2_is_rounding:  # All but the leverage would be one rounding error over another.
+        (leverage,) = rows.figures(lambda row: [row.weight * row.leverage], 1)
+        return Diagnostics(leverage, [nan] * len(leverage), [nan] * len(leverage), nan)
+    leverage, studentized, cooks_distance, residuals = rows.figures(partial(_influence, fit), 4)
     has_residuals = not fit.residuals_are_rounding and bool(fit.solution.sse)
-    return Diagnostics(
-        leverage=for_every_row(points, [(rows, [check.leverage for check in checks])]),
-        studentized=for_every_row(points, [(rows, [check.studentized for check in checks])]),
-        cooks_distance=for_every_row(points, [(rows, [check.cooks_distance for check in checks])]),
-        # Σ(eᵢ − eᵢ₋₁)² / Σe²
-        durbin_watson=fsum((b - a) ** 2 for a, b in pairwise(e)) if has_residuals else nan,
-    )
+    durbin_watson = _durbin_watson(residuals) if has_residuals else nan
+    return Diagnostics(leverage, studentized, cooks_distance, durbin_watson)
 
 
-def _check_each_point(fit: Analysis, block: Block) -> Iterator[_Check]:
-    solution, model, df = fit.solution, fit.model, fit.df_resid
-    sse, per_term = solution.sse, fit.s2 * len(solution.fitted)
-    for row in range(len(block.rows)):
-        weight, *xs, y = block.point(row)
-        terms, w = model.totals.terms.at(xs, model.size), Ratio(*weight)
-        h = solution.leverage(*terms) * w
-        leverage, rest = float(h), 1 - h
-        if leverage == 1 and rest < _NOTHING:  # the other points say nothing about this one
-            yield _Check(leverage, nan, nan, 0.0)
-            continue
-        e = Ratio(*y) - solution.value(*terms)
-        square = e * abs(e) * w  # w·e², with the sign of e
-        drop = square / rest  # in SSE, without this point
-        if model.known_sigma:
-            s2_without: Quantity = ONE
-        else:
-            s2_without = (sse - abs(drop)) / (df - 1) if df > 1 else UNDEFINED
-        cooks_distance = float(abs(drop) * h / rest / per_term)
-        yield _Check(leverage, sqrt(drop / s2_without), cooks_distance, sqrt(square / sse))
+def _influence(fit: Analysis, row: Row) -> tuple[Any, Any, Any, Any]:
+    """A point's leverage, studentized residual and Cook's distance, and its e·√(w / SSE)."""
+    w = row.weight
+    h = w * row.leverage
+    if row.is_one(h):  # The fit passes through this point, and the others say nothing about it.
+        return h, nan, nan, 0.0
+    e, sse, one = row.residual, row.constant(fit.solution.sse), row.constant(ONE)
+    one_minus_h = one - h
+    drop_in_sse = w * e * e / one_minus_h
+
+    # This is the s² of the fit without this point.
+    if fit.model.known_sigma:
+        s2_without = one
+    elif fit.df_resid > 1:
+        s2_without = (sse - drop_in_sse) * row.constant(Ratio(1, fit.df_resid - 1))
+    else:
+        s2_without = row.constant(UNDEFINED)
+
+    studentized = row.times_root(e, w / (s2_without * one_minus_h))  # e / √(s²·(1 − h) / w)
+    k_s2 = row.constant(fit.s2 * len(fit.solution.fitted))  # k is the number of coefficients.
+    cooks_distance = drop_in_sse * h / (one_minus_h * k_s2)
+    return h, studentized, cooks_distance, row.times_root(e, w / sse)
+
+
+def _durbin_watson(residuals: list[float]) -> float:
+    """Σ(eᵢ − eᵢ₋₁)² / Σe², for residuals that are scaled so that Σe² is 1."""
+    e = [value for value in residuals if value == value]  # A dropped row holds nan.
+    steps = [*map(sub, e[1:], e)]
+    return fsum(map(mul, steps, steps))

@@ -5,23 +5,26 @@ from math import nan
 
 from .. import _fast
 from .._exact.column import ArrayBlock, Block, Column
-from .._exact.enclosure import Quantity
 from .._exact.ratio import ONE, Ratio
+from .._fast.combination import Combination
+from .._fast.formulas import on_arrays, on_lists
 from .._input.points import Points
 from ..solution import Solution
 
-RowFigures = tuple[Sequence[int], list[float]]  # some rows of the user's data, and a figure of each
+RowFigures = tuple[Sequence[int], list[float]]  # Some rows of the data, and a figure of each.
+
+_ROUNDING_BITS = 54  # A residual may be only the rounding of y, which is this far below y.
 
 
 def evaluate(solution: Solution, size: int, columns: list[Column]) -> list[float]:
-    """f(x), for the columns of x and a model of `size` coefficients; or y − f(x), given y too."""
+    """f(x) for a model of `size` coefficients, or y − f(x) if y follows the columns of x."""
     terms, n = solution.totals.terms, len(columns[0])
     xs, ys = columns[: terms.x_count], columns[terms.x_count :]
     unsure: Sequence[int]
     values, unsure = [nan] * n, range(n)
     if n >= _fast.shortest_to_evaluate:
-        magnitude = solution.totals.magnitude(terms.y) - (54 if ys else 0)  # y's own rounding
-        values, unsure = _fast.evaluate(*_linear(solution, size, len(columns)), columns, magnitude)
+        wanted, block = value_combination(solution, size, bool(ys)), Block(unsure, None, columns)
+        (values,), unsure = on_lists(lambda rows: [rows.combination(wanted)], 1, block)
     for row in unsure:
         f = solution.value(*terms.at([x.ratio(row) for x in xs], size))
         values[row] = float(Ratio(*ys[0].ratio(row)) - f if ys else f)
@@ -31,21 +34,31 @@ def evaluate(solution: Solution, size: int, columns: list[Column]) -> list[float
 def evaluate_blocks(
     solution: Solution, size: int, blocks: Iterable[Block | ArrayBlock]
 ) -> Iterator[RowFigures]:
+    """The same for each block. The unsure rows of an array are given again, in a later part."""
     for block in blocks:
         if isinstance(block, Block):
             yield block.rows, evaluate(solution, size, block.columns)
         else:
-            values, unsure = _fast.evaluate_arrays(
-                *_linear(solution, size, len(block.columns)), block
-            )
+            values, unsure = _evaluate_arrays(solution, size, block)
             yield block.rows, values
             yield from evaluate_blocks(solution, size, block.read(unsure))
 
 
-def _linear(solution: Solution, size: int, columns: int) -> tuple[list[Quantity], int]:
-    """The multiple of each term in f or in y − f, and the highest power of the first column."""
-    b, x_count = [solution.coefficient(k) for k in range(size)], solution.totals.terms.x_count
-    return [*[-c for c in b], ONE] if columns > x_count else b, size - x_count
+def _evaluate_arrays(
+    solution: Solution, size: int, block: ArrayBlock
+) -> tuple[list[float], Sequence[int]]:
+    wanted = value_combination(solution, size, len(block.columns) > solution.totals.terms.x_count)
+    (values,), unsure = on_arrays(lambda rows: [rows.combination(wanted)], 1, block)
+    return values, unsure
+
+
+def value_combination(solution: Solution, size: int, with_y: bool) -> Combination:
+    """f as a sum of multiples of the terms, or y − f if `with_y`."""
+    terms, b = solution.totals.terms, [solution.coefficient(k) for k in range(size)]
+    degree, magnitude = size - terms.x_count, solution.totals.magnitude(terms.y)
+    if with_y:
+        return Combination([*[-c for c in b], ONE], degree, magnitude - _ROUNDING_BITS)
+    return Combination(b, degree, magnitude)
 
 
 def for_every_row(points: Points, figures: Iterable[RowFigures]) -> list[float]:

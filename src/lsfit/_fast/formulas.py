@@ -1,0 +1,84 @@
+"""Run a formula on all the rows of a block at once, and keep the results that surely round right.
+
+The formula works on *bounded numbers*. Each holds an approximate value for every row, and a
+proven bound on its error, which every operation carries forward. Rounding is monotonic, so if
+both ends of a bound round to one float, the exact value does too. Any other row is *unsure*,
+and the caller must work it out in a more precise way.
+
+float_pairs.py has such numbers for NumPy arrays, and fixed_point.py has them for lists.
+"""
+
+import sys
+from collections.abc import Callable, Sequence
+from functools import cache
+from math import nan
+from typing import Any, Protocol
+
+from .._exact.column import ArrayBlock, Block
+from .._exact.enclosure import Quantity
+from .combination import Combination
+
+ROWS_AT_A_TIME = 8000  # Arrays of this length stay in the processor's cache.
+_VALUES_AT_A_TIME = 400_000  # A wide table takes fewer rows at a time, to limit the memory used.
+
+
+class Columns(Protocol):
+    """The source of a formula's bounded numbers.
+
+    They have + − × ÷, `root()`, and `widened(bits)`, which adds a relative error of 2^-bits.
+    """
+
+    @property
+    def weights(self) -> Any:
+        """The weight of each row, or None if the block has no weights."""
+
+    def constant(self, value: Quantity) -> Any:
+        """The same value in every row."""
+
+    def combination(self, combination: Combination) -> Any:
+        """The value of this combination in each row."""
+
+
+Formula = Callable[[Columns], Sequence[Any]]
+Results = tuple[list[list[float]], Sequence[int]]  # A list for each figure, and the unsure rows.
+
+
+def on_arrays(formula: Formula, count: int, block: ArrayBlock) -> Results:
+    """The nearest floats to a formula's `count` figures. Those of an unsure row are all nan.
+
+    A row is unsure too if a value is missing or infinite, or if its weight is not positive.
+    """
+    from .float_pairs import ArrayColumns, split_multiples
+
+    np = sys.modules["numpy"]
+    split = cache(split_multiples)  # The multiples are converted once for the whole block.
+    step = min(ROWS_AT_A_TIME, _VALUES_AT_A_TIME // len(block.columns))
+    results, sure = np.empty((count, len(block.rows))), np.empty(len(block.rows), bool)
+    with np.errstate(all="ignore"):
+        for start in range(0, len(block.rows), step):
+            rows = slice(start, start + step)
+            weights = None if block.weights is None else block.weights[rows]
+            columns = ArrayColumns(weights, [column[rows] for column in block.columns], split)
+            sure[rows] = columns.valid_rows()
+            for result, figure in zip(results, formula(columns)):
+                result[rows], is_nearest = figure.rounded()
+                sure[rows] &= is_nearest
+    unsure = np.flatnonzero(~sure)
+    results[:, unsure] = nan
+    return results.tolist(), unsure.tolist()
+
+
+def on_lists(formula: Formula, count: int, block: Block) -> Results:
+    """The nearest floats to a formula's `count` figures. Those of an unsure row mean nothing."""
+    from .fixed_point import ListColumns
+
+    n, columns = len(block.rows), ListColumns(block.weights, block.columns)
+    results, unsure = [], set(columns.left_out)
+    try:
+        for figure in formula(columns):
+            floats, unsure_rows = figure.rounded(n)
+            results.append(floats)
+            unsure.update(unsure_rows)
+    except ArithmeticError:  # A constant is inf or nan, or the block is out of the kernel's range.
+        return [[nan] * n for _ in range(count)], range(n)
+    return results, sorted(unsure)

@@ -1,0 +1,226 @@
+"""Standard errors that allow for unequal scatter, and for correlation in time or within groups.
+
+Point i moves the coefficients by uᵢ = (XᵀWX)⁻¹·tᵢ·wᵢ·eᵢ, and the variance of each coefficient
+is a sum of squares of those moves. With n points and k coefficients:
+
+    kind                   squares of                       times
+    HC3                    uᵢ / (1 − hᵢ)                    1
+    L lags (Newey–West)    each moving sum of L + 1 of u    n / ((n − k)(L + 1))
+    G groups               each group's sum of u            G(n − 1) / ((G − 1)(n − k))
+
+Each u is rounded to a whole number of some small unit, so that these sums are exact however much
+they cancel. If the rounding could still show in a result, it is found again with a finer unit.
+"""
+
+from collections import Counter
+from collections.abc import Callable, Sequence
+from itertools import accumulate, compress
+from math import floor, isqrt
+from operator import sub
+from typing import Any, NamedTuple
+
+from .._exact.enclosure import Quantity
+from .._exact.ratio import ONE, ZERO, Ratio, dot
+from .._input.groups import read_groups
+from .._input.options import read_count, read_level
+from .._input.points import Points
+from ..errors import FitError
+from .analysis import Analysis, TableRow
+from .rows import Row, Rows
+
+ACCURACY_BITS = 41  # A standard error is good to 2⁻⁴¹, which is under half of 1e-12.
+_FLOAT_BITS = 53
+_FIRST_BITS = 64  # At the first try, a usual u is about 2⁶⁴ units.
+_SECOND_BITS = 192
+_LAST_BITS = 1200  # This goes well below the least float, 2⁻¹⁰⁷⁴.
+
+# This is added to each u before it is rounded to a float. A u of exactly 0, as dummies give, would
+# otherwise have to be found to a thousand bits. Floats near this one are 4 apart.
+_OFFSET = 3 * 2**_FLOAT_BITS
+
+
+class _Kind(NamedTuple):
+    """One line of the table above."""
+
+    sums: Callable[[list[int]], list[int]]  # It turns the u into the numbers that are squared.
+    gain: int  # The squares of the sums of any numbers are at most `gain` times their own.
+    factor: Ratio
+    df: int  # These are the degrees of freedom of t.
+
+
+class _RobustAnalysis(Analysis):
+    """The same fit, with other variances and degrees of freedom."""
+
+    def __init__(self, fit: Analysis, variances: dict[int, Quantity], df: int) -> None:
+        super().__init__(fit.model, fit.solution)
+        self.variances, self._df = variances, df
+
+    @property
+    def df_s2(self) -> int:
+        return self._df
+
+    @property
+    def s2_is_rounding(self) -> bool:
+        return self.residuals_are_rounding  # These errors come from the residuals, even with σ.
+
+
+def robust_table(
+    fit: Analysis, points: Points, lags: object, groups: object, level: object
+) -> list[TableRow]:
+    read_level(level)  # A wrong level is refused before the work.
+    lag_count = read_count(lags, "lags", 0, fit.model.totals.n - 1)
+    if lag_count and groups is not None:
+        raise FitError(
+            "pass lags or groups, not both: lags for errors that are correlated in time, "
+            "groups for errors that are correlated within each group"
+        )
+    rows = Rows(fit, points)
+    rows.check_fitted()
+
+    fitted, is_hc3 = fit.solution.fitted, not lag_count and groups is None
+    moves = _Moves(rows, fitted, is_hc3, _FIRST_BITS)
+    counts, is_kept, most_inflation = moves.from_floats()
+    n, df = fit.model.totals.n, fit.df_resid
+    if groups is not None:
+        kind = _by_groups(read_groups(groups, points, is_kept), df)
+    elif lag_count:
+        kind = _by_lags(lag_count, n, df)
+    else:
+        kind = _Kind(lambda u: u, 1, ONE, df)
+
+    variances: dict[int, Quantity] = dict.fromkeys(fit.listed, ZERO)
+    # An error in (XᵀWX)⁻¹ is multiplied by 1 / (1 − h) too.
+    inflation = int(most_inflation) + 1 if is_hc3 else 1
+    tries = [_SECOND_BITS, _LAST_BITS + max(0, *moves.sizes)] if fit.solution.sse else []
+    while True:
+        unsure = []
+        for term, u, unit in zip(moves.terms, counts, moves.units):
+            sums = kind.sums(u)
+            total = dot(sums, sums)
+            noise = moves.squared_error(total if is_hc3 else dot(u, u), inflation) * kind.gain
+            if total >> 2 * ACCURACY_BITS >= noise:
+                variances[term] = unit * unit * total * kind.factor
+            else:
+                unsure.append(term)
+        if not unsure or not tries:  # After the last try, what is still unsure rounds to 0.
+            return _RobustAnalysis(fit, variances, kind.df).table(level)
+        moves = _Moves(rows, unsure, is_hc3, tries.pop(0))
+        counts = moves.from_exact_rows()
+
+
+def _by_lags(lags: int, n: int, df: int) -> _Kind:
+    def moving_sums(u: list[int]) -> list[int]:
+        """These include the partial sums at both ends."""
+        running = [*accumulate([*[0] * (lags + 1), *u, *[0] * lags])]
+        return [*map(sub, running[lags + 1 :], running)]
+
+    return _Kind(moving_sums, (lags + 1) ** 2, Ratio(n, df * (lags + 1)), df)
+
+
+def _by_groups(groups: list[int], df: int) -> _Kind:
+    """`groups` has the number of each point's group, from 0 up."""
+    sizes = Counter(groups)
+    n, count = len(groups), len(sizes)
+    if count < 2:
+        raise FitError(
+            "all the points are in one group, which shows nothing of how groups differ: "
+            "pass two groups or more, or leave out groups="
+        )
+
+    def group_sums(u: list[int]) -> list[int]:
+        sums = [0] * count
+        for group, move in zip(groups, u):
+            sums[group] += move
+        return sums
+
+    factor = Ratio(count * (n - 1), (count - 1) * df)
+    return _Kind(group_sums, max(sizes.values()), factor, count - 1)
+
+
+class _Moves:
+    """Each point's u for some terms, as whole numbers of the term's entry in `units`.
+
+    Below, G is XᵀWX. For term j, u is usually about √(SSE·G⁻¹ⱼⱼ) / n. With 2^size within a factor
+    of 4 below that root, the unit is 2^(size − bits), over a power of two above n.
+    """
+
+    def __init__(self, rows: Rows, terms: Sequence[int], is_hc3: bool, bits: int) -> None:
+        solution, totals = rows.analysis.solution, rows.analysis.model.totals
+        self.terms, self._rows, self._is_hc3 = terms, rows, is_hc3
+        self._n, self._bits = totals.n, bits
+
+        residual_size = _root_exponent(solution.sse)
+        inverse_sizes = [_root_exponent(solution.inverse(j, j)) for j in terms]
+        self.sizes = [size + residual_size for size in inverse_sizes]
+        places = bits + totals.n.bit_length()
+        self.units = [_power_of_two(size - places) for size in self.sizes]
+
+        # Row j of G⁻¹, over the unit. Rounding its entries makes them short, and the same for
+        # every solver. `squared_error` explains the step that they are rounded to.
+        term_sizes = {k: _root_exponent(totals.total(k, k)) for k in solution.fitted}
+        fine = places + (2 * len(solution.fitted)).bit_length()
+        self._combinations = []
+        for j, size, unit in zip(terms, inverse_sizes, self.units):
+            multiples = [ZERO] * rows.analysis.model.size
+            for k in solution.fitted:
+                step = _power_of_two(size - term_sizes[k] - fine)
+                multiples[k] = step / unit * round(solution.inverse(j, k) / step)
+            usual_square = solution.inverse(j, j) / (unit * unit * totals.total(0, 0))
+            self._combinations.append(rows.combination(multiples, usual_square))
+
+    def squared_error(self, squares: int, inflation: int) -> int:
+        """A bound on the sum of the squared errors of whole numbers whose squares have this sum.
+
+        An entry of G⁻¹ errs by half its step, and |tₖ|·√w is at most √Gₖₖ. So (G⁻¹t)ⱼ·√w errs by
+        under k·2^(size of √G⁻¹ⱼⱼ − fine). As Σw·e² is SSE, the errors that this gives the u have
+        a norm of under 1 unit, times the largest `inflation` 1 / (1 − h). Rounding then adds to
+        each u either half a unit, or 2⁻⁵³·|u + offset|, which is under 2⁻⁵³·|u| + 4.
+        """
+        norm = inflation + 4 * (isqrt(self._n) + 1)
+        if self._bits == _FIRST_BITS:  # Only the first try goes through floats.
+            norm += (isqrt(squares) >> _FLOAT_BITS) + 1
+        return norm * norm
+
+    def _formula(self, row: Row) -> list[Any]:
+        """1 / (1 − h), and then each u in its units, plus the offset."""
+        h, one, offset = row.weight * row.leverage, row.constant(ONE), row.constant(Ratio(_OFFSET))
+        if row.is_one(h):
+            raise FitError(
+                f"row {row.position} has a leverage of 1: the fit passes through it whatever its "
+                "y, so its scatter cannot be seen. Leave out that point, and the term that only "
+                "it determines"
+            )
+        inflation, pull = one / (one - h), row.weight * row.residual
+        if self._is_hc3:
+            pull = pull * inflation
+        return [inflation, *[row.combination(c) * pull + offset for c in self._combinations]]
+
+    def from_floats(self) -> tuple[list[list[int]], list[bool], float]:
+        """The u; for each row, whether it was kept; and the largest 1 / (1 − h)."""
+        inflations, *columns = self._rows.figures(self._formula, len(self.terms) + 1)
+        is_kept = [value == value for value in inflations]  # A dropped row holds nan.
+        counts = [[floor(u) - _OFFSET for u in compress(c, is_kept)] for c in columns]
+        return counts, is_kept, max(compress(inflations, is_kept))
+
+    def from_exact_rows(self) -> list[list[int]]:
+        by_row = [self._formula(row)[1:] for row in self._rows.exact_rows()]
+        return [[round(u) - _OFFSET for u in column] for column in zip(*by_row)]
+
+
+def _power_of_two(exponent: int) -> Ratio:
+    return Ratio(1 << exponent) if exponent >= 0 else Ratio(1, 1 << -exponent)
+
+
+def _root_exponent(square: Quantity) -> int:
+    """⌊log₂ √square⌋, or 0 for 0. A square that is a hair below a power of 4 is counted as that.
+
+    The hair lets an enclosure of an exact power, as a balanced design gives, settle at once.
+    """
+
+    def exponent(value: Ratio) -> int:
+        if not value > 0:
+            return 0
+        guess = value.numerator.bit_length() - value.denominator.bit_length()
+        return (guess - (value < _power_of_two(guess))) // 2
+
+    return (square * Ratio(1001, 1000)).settle(exponent)
