@@ -4,6 +4,7 @@ Exact elimination takes time p⁵ for p unknowns, because its integers lengthen 
 Here every number is an integer count of 2^-bits and stays short, so the time is p³.
 """
 
+from itertools import compress, count
 from math import isqrt
 from typing import NamedTuple
 
@@ -24,6 +25,11 @@ class Equilibrated(NamedTuple):
     rows: Matrix
     shifts: list[int]
     diagonal_bits: int
+    nonzero: list[tuple[list[int], list[int]]]  # These are each row's nonzero entries and columns.
+
+    def times(self, vector: list[int]) -> list[int]:
+        """The matrix times a vector. Most entries are zero for dummies, and those cost nothing."""
+        return [dot(entries, map(vector.__getitem__, columns)) for entries, columns in self.nonzero]
 
     def in_fixed_point(self, bits: int) -> Matrix:
         """The matrix over 2^diagonal_bits, whose diagonal is near 1, in counts of 2^-bits."""
@@ -36,7 +42,8 @@ def equilibrate(rows: Matrix) -> Equilibrated:
     longest = max(root_bits)
     shifts = [longest - bits for bits in root_bits]
     scaled = [[entry << i + j for entry, j in zip(row, shifts)] for row, i in zip(rows, shifts)]
-    return Equilibrated(scaled, shifts, 2 * longest)
+    nonzero = [([*filter(None, row)], [*compress(count(), row)]) for row in scaled]
+    return Equilibrated(scaled, shifts, 2 * longest, nonzero)
 
 
 def cholesky(matrix: Matrix, bits: int, *, ridge: int) -> Matrix:

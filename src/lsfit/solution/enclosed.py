@@ -135,7 +135,7 @@ class EnclosedSolution(Solution):
         equations, z = self._equations, self._estimate
         sse = _enclosed(
             self._sum_yy * z.denominator - dot(z.numerators, equations.right_side),
-            z.error * equations.right_side_size,
+            z.error * sum(map(abs, equations.right_side)),
             z.denominator,
             Ratio(1, self._weight_scale * self._y_scale**2),
             lambda: self._sum_yy - inverse_product(equations, equations),

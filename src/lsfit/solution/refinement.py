@@ -12,7 +12,7 @@ follows the length of those fractions, which in such cases is mostly far below t
 
 from collections.abc import Sequence
 from fractions import Fraction
-from itertools import compress
+from itertools import compress, cycle
 from math import isqrt
 from typing import NamedTuple
 
@@ -33,9 +33,9 @@ class Estimate(NamedTuple):
 
     numerators: list[int]
     denominator: int
-    error: int = 0
-    residual: Sequence[int] = ()  # Unless z is exact, this is v − A·z, times the denominator.
-    steps: int = 0
+    error: int
+    residual: list[int]  # This is v − A·z, times the denominator.
+    steps: int
 
 
 class System:
@@ -46,7 +46,6 @@ class System:
 
     def __init__(self, matrix: Equilibrated, inverse: Inverse, right_side: list[int]) -> None:
         self._matrix, self._inverse, self.right_side = matrix, inverse, right_side
-        self.right_side_size = sum(map(abs, right_side))
         self.estimate = Estimate([0] * len(right_side), 1, self._error(right_side), right_side, 0)
 
     def refine(self) -> None:
@@ -70,7 +69,7 @@ class System:
         if places < 0:
             correction, places = [c << -places for c in correction], 0
         numerators = [(z << places) + c for z, c in zip(old.numerators, correction)]
-        changes = _times(matrix.rows, correction)
+        changes = matrix.times(correction)
         residual = [(r << places) - change for r, change in zip(old.residual, changes)]
         new = Estimate(
             numerators, old.denominator << places, self._error(residual), residual, steps
@@ -93,40 +92,45 @@ class System:
         if common is None:
             return None
         numerators = [_nearest(z * common, estimate.denominator) for z in estimate.numerators]
-        if _times(self._matrix.rows, numerators) != [v * common for v in self.right_side]:
+        if self._matrix.times(numerators) != [v * common for v in self.right_side]:
             return None
-        return Estimate(numerators, common)
+        return _exact(numerators, common)
 
     def _by_elimination(self) -> Estimate:
         """The exact solution, for when refinement has taken as long as this would have."""
         rows = [[*row, v] for row, v in zip(self._matrix.rows, self.right_side)]
         determinant = eliminate(rows, symmetric=True)[-1]
-        return Estimate(back_substitute(rows, len(rows)), determinant)
+        return _exact(back_substitute(rows, len(rows)), determinant)
 
 
 def inverse_product(first: System, second: System, steps: int = 1) -> Quantity:
-    """uᵀA⁻¹v, for the right sides u and v of two systems, one of which takes this many steps.
+    """uᵀA⁻¹v, for the right sides u and v of two systems, after this many steps between them.
 
-    A is symmetric, so either solution gives the product: it is u·(A⁻¹v), and also v·(A⁻¹u).
-    Often only one of the two has short fractions, so they are refined in turns.
+    Let a and b be their estimates, and r the residual of b. As A is symmetric,
+
+        uᵀA⁻¹v = u·b + a·r + (the error of a)·r.
+
+    So the bits of the two estimates add up, and the product is exact as soon as either one is.
+    Often only one of them has short fractions, so they are refined in turns.
     """
-    while True:
+    for system in cycle([first, second]):
         a, b = first.estimate, second.estimate
-        if not a.error or not b.error or max(a.steps, b.steps) >= steps:
+        if not a.error or not b.error or a.steps + b.steps >= steps:
             break
-        first.refine()
-        if second is not first and first.estimate.error:
-            second.refine()
-    is_first_better = not a.error or (b.error and a.steps >= b.steps)
-    z, other = (a, second) if is_first_better else (b, first)
-    centre, error = dot(z.numerators, other.right_side), z.error * other.right_side_size
-    more_steps = z.steps + z.steps // 4 + 1  # Growing by a quarter wastes few steps, in few calls.
+        system.refine()
+    centre = dot(first.right_side, b.numerators) * a.denominator + dot(a.numerators, b.residual)
+    error = a.error * sum(map(abs, b.residual))
+    more_steps = (a.steps + b.steps) * 5 // 4 + 1  # A quarter more wastes few steps, in few calls.
     return between(
         centre - error,
         centre + error,
-        z.denominator,
+        a.denominator * b.denominator,
         lambda: inverse_product(first, second, more_steps),
     )
+
+
+def _exact(numerators: list[int], denominator: int) -> Estimate:
+    return Estimate(numerators, denominator, error=0, residual=[0] * len(numerators), steps=0)
 
 
 def _guess_denominator(estimate: Estimate) -> int | None:
