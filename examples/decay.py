@@ -1,4 +1,4 @@
-"""From counts and their errors to a half-life, with its interval and a plot. The data are made up.
+"""A nonlinear fit: from counts over a background to a half-life and a plot. The data are made up.
 
 python examples/decay.py [PLOT_FILE]
 """
@@ -8,21 +8,31 @@ import sys
 
 import lsfit
 
-SECONDS = range(0, 400, 20)
-COUNTS = [1011, 860, 682, 605, 474, 391, 340, 268, 242, 196,
-          170, 138, 121, 92, 90, 61, 56, 50, 29, 33]  # fmt: skip
-SIGMA = [math.sqrt(count) for count in COUNTS]  # Poisson's
+SECONDS = range(0, 600, 30)
+COUNTS = [1052, 806, 641, 488, 410, 301, 255, 214, 160, 143,
+          107, 104, 79, 77, 60, 66, 51, 55, 43, 49]  # fmt: skip
+SIGMA = [math.sqrt(count) for count in COUNTS]  # A count's error is about its square root.
+
+
+def decay(t, start, half_life, background=0):
+    return start * 0.5 ** (t / half_life) + background
+
 
 if __name__ == "__main__":
-    fit = lsfit.fit_exponential(SECONDS, COUNTS, sigma=SIGMA)
-    print(fit)
-    print(f"chi-squared is {fit.line.chi2:.1f} on {fit.line.df_resid} degrees of freedom.")
+    # Read the guess off the data: the counts halve in about 90 s, and level off near the last.
+    guess = {"start": COUNTS[0], "half_life": 90}
+    fit = lsfit.fit_nonlinear(SECONDS, COUNTS, decay, guess | {"background": 49}, sigma=SIGMA)
+    print(fit.summary())
 
-    # The half-life is ln 2 / -b, so the interval of b gives its interval.
-    best, low, high = (math.log(2) / -b for b in (fit.b, *fit.line.coefficient_intervals()[1]))
-    print(f"The half-life is {best:.1f} s (95% interval: {low:.1f} to {high:.1f} s).")
+    low, high = fit.coefficient_intervals()[1]
+    print(f"\nThe half-life is {fit.coefficients[1]:.1f} s (95%: {low:.1f} to {high:.1f} s).")
+
+    # With no guess for it, the background stays at its default of 0.
+    without = lsfit.fit_nonlinear(SECONDS, COUNTS, decay, guess, sigma=SIGMA)
+    print(f"Without a background it would seem to be {without.coefficients[1]:.1f} s,", end=" ")
+    print(f"but the data reject that model (p = {fit.compare(without, nested=True).p:.0e}).")
 
     path = sys.argv[1] if sys.argv[1:] else "decay.svg"
     labels = {"x_label": "time (s)", "y_label": "counts", "title": "Decay of a sample"}
-    fit.plot(SECONDS, COUNTS, sigma=SIGMA, **labels).save(path)
+    fit.plot(SECONDS, COUNTS, sigma=SIGMA, log="y", **labels).save(path)
     print(f"The plot is in {path}.")

@@ -68,14 +68,14 @@ def test_calibration():
 
 def test_decay(tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
-    best, _, low, high = numbers(output("decay").splitlines()[2])
+    best, _, low, high = numbers(re.search("The half-life.*", output("decay"))[0])
     assert "Decay of a sample" in (tmp_path / "decay.svg").read_text()
     np, data = need("numpy"), runpy.run_path(EXAMPLES / "decay.py")
-    (_, half_life), covariance = need("scipy.optimize").curve_fit(
-        lambda t, a, half: a * 0.5 ** (t / half),
+    (_, half_life, _), covariance = need("scipy.optimize").curve_fit(
+        lambda t, a, half, background: a * 0.5 ** (t / half) + background,
         data["SECONDS"],
         data["COUNTS"],
-        (1e3, 80),
+        (1e3, 80, 40),
         data["SIGMA"],
         True,
     )

@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Sequence
 from fractions import Fraction
-from math import inf, isfinite, isinf, log, nan, ulp
+from math import inf, isfinite, isinf, log, log1p, nan, ulp
 from typing import Any, NamedTuple
 
 from .._exact.column import FLOATS, Column
@@ -82,12 +82,8 @@ class Scene:
         bars = _bar_lengths(rows, sigmas)
         self.points = Layer(heights, _bars(heights, bars))
         self.residual_label = "residual"
-        if "y" in log:  # Only as shares of y can the residuals of small points be seen.
-            self.residual_label, scales = "residual / y", _fractions(heights)
-            residuals = [
-                Column([float(e / y) for e, y in zip(_fractions(residuals), scales)], FLOATS)
-            ]
-            bars = [Fraction(float(length / y)) for length, y in zip(bars, scales)]
+        if "y" in log:
+            self.residual_label, residuals, bars = _relative(heights, residuals, bars)
         self.residuals = Layer(residuals, _bars(residuals, bars))
 
         self.y_label = _label(sources[-1], "observed" if len(columns) > 1 else "y")
@@ -210,6 +206,17 @@ def _floats(values: list[Any], name: str) -> list[float]:
 
 def _fractions(columns: list[Column]) -> list[Fraction]:
     return [Fraction(*ratio) for column in columns for ratio in column.ratios()]
+
+
+def _relative(
+    heights: list[Column], residuals: list[Column], bars: list[Fraction]
+) -> tuple[str, list[Column], list[Fraction]]:
+    """The label, residuals and bars for a logarithmic y, where small points must show too."""
+    ys = _fractions(heights)
+    label, shares = "residual / y", [float(e / y) for e, y in zip(_fractions(residuals), ys)]
+    if max(shares) < 1:  # The fit is then above 0 at every point, so it has a logarithm.
+        label, shares = "ln (y / fit)", [-log1p(-share) for share in shares]
+    return label, [Column(shares, FLOATS)], [Fraction(float(bar / y)) for bar, y in zip(bars, ys)]
 
 
 def _bar_lengths(rows: list[int], sigmas: list[float]) -> list[Fraction]:
