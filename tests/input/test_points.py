@@ -28,6 +28,7 @@ PAIRING_CALLS = {
     "sigma": lambda a, b: lsfit.fit_line([1, 2, 3, 4], a, sigma=b),
     "diagnostics": LINE.diagnostics,
     "fit_power": lsfit.fit_power,
+    "a curve's band": lambda a, b: lsfit.fit_power([1, 2], [1, 4]).prediction_band(a, weights=b),
     "fit_basis": lambda a, b: lsfit.fit_basis(a, b, {"x": float}),
 }
 

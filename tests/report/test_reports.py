@@ -342,7 +342,9 @@ def test_points_lie_at_the_ticks_of_logarithmic_axes(log, fitter):
     if "y" in log:
         assert py == pytest.approx([up[str(v)] for v in y], abs=0.4)
         assert py[0] - py[1] == pytest.approx(2 * (py[1] - py[2]), abs=1)
-    relative = "ln (y / fit)" if fitter is lsfit.fit_power else "residual / y"  # The line dips below 0.
+    relative = (
+        "ln (y / fit)" if fitter is lsfit.fit_power else "residual / y"
+    )  # The line dips below 0.
     assert (relative in str(plot)) == ("y" in log)
 
 

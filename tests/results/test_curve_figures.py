@@ -160,6 +160,28 @@ def test_the_intervals(true):
     assert all(map(math.isnan, [fit(None), *fit.mean_interval(None), *fit.predict([None])]))
 
 
+@pytest.mark.parametrize("container", ["list", "array"])
+def test_the_bands(true, container):
+    fit, xs = true.fit, [k / 200 for k in range(100, 1800)]
+    wrap = list if container == "list" else need("numpy").array
+    ((key, value),) = true.reading.items() or [("weight", 1)]
+    key = key.replace("weight", "weights")
+    for gap in ([], [math.nan]):
+        x, column = wrap(xs + gap), wrap([value] * len(xs + gap))
+        for band, replicates in [
+            (fit.mean_band(x, 0.9), math.inf),
+            (fit.prediction_band(x, 0.9, **{key: value}), 1),
+            (fit.prediction_band(x, 0.9, **{key: column}), 1),
+        ]:
+            for k in (0, 777, 1699):
+                assert [band.low[k], band.high[k]] == close(true.interval(xs[k], replicates), 1e-8)
+            assert repr([band.low[1700:], band.high[1700:]]) == repr([gap, gap])
+    assert [*map(list, zip(*fit.mean_band(xs[:3])))] == [
+        close(list(fit.mean_interval(v)), 1e-13) for v in xs[:3]
+    ]
+    assert fit.mean_band([]) == ([], [])
+
+
 @pytest.mark.parametrize("replicates", [1, 3, math.inf])
 def test_reading_backwards(true, replicates):
     reading = true.f(4.5, *true.p)
@@ -258,6 +280,7 @@ def test_a_rising_power_is_zero_at_zero(errors):
     assert fit.x_for(0).value == 0 and "<path" in str(fit.plot([0, 1, 3], [0, 1, 9]))
     reach = 12.7062047362 * fit.residual_sd * (errors == "absolute")
     assert list(fit.prediction_interval(0)) == close([-reach, reach])
+    assert [end[0] for end in fit.prediction_band([0, 1])] == close([-reach, reach])
 
 
 def test_an_a_past_the_range_of_floats_keeps_its_tests():

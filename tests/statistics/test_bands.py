@@ -10,10 +10,8 @@ import pytest
 import lsfit
 from helpers.comparing import close
 from helpers.peers import need
-from helpers.reference import Reference, dot, draw, nearest, powers
+from helpers.reference import Reference, dot, draw, powers
 from lsfit import FitError
-from lsfit._input.points import Points
-from lsfit.statistics.bands import leverages
 
 LARGEST = sys.float_info.max
 X, Y = [1, 2, 3, 4, 5, 6], [1, 4, 10, 15, 26, 36]
@@ -55,7 +53,6 @@ def test_unix_times_against_fractions(degree):
     x, y, new = draw(rng, "timestamp", 20), draw(rng, "gaussian", 20), draw(rng, "timestamp", 30)
     fit, true = lsfit.fit_polynomial(x, y, degree), Reference(powers(x, degree), y)
     h = [dot(t, [dot(row, t) for row in true.inverse]) for t in powers(new, degree)]
-    assert leverages(fit._analysis, Points(fit._sources(new, "x"))) == [*map(nearest, h)]
     centres = [dot(t, true.estimates) for t in powers(new, degree)]
     t, s2 = stats.t.ppf(0.975, true.df), true.sse / true.df
     for band, noise in [(fit.mean_band(new), 0), (fit.prediction_band(new), 1)]:

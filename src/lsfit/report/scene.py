@@ -137,7 +137,7 @@ class Scene:
         # Heights are taken below the lowest point, so that floats keep apart y that are far from 0.
         base, top = extent(self.points.values)
         (depths,) = _where_defined(lambda xs: [fit.residuals(xs, [base] * len(xs))], xs, 1)
-        edges = _where_defined(lambda xs: [*map(list, zip(*map(fit.mean_interval, xs)))], xs, 2)
+        edges = _where_defined(fit.mean_band, xs, 2)
         samples = [
             (x, base - Fraction(d), band)
             for x, d, *band in zip(grid, depths, *edges)

@@ -13,11 +13,12 @@ from .._exact.ratio import ZERO, Ratio
 from .._input.columns import Source
 from .._input.numbers import shown
 from .._input.options import read_choice, read_flag
-from .._input.sigma import reading_noise
+from .._input.sigma import band_noise, reading_noise
 from .._input.types import Number, Numbers, Predictor, Rows, Sigma
 from ..errors import FitError
 from ..report import Document, Plot
 from ..statistics.analysis import Analysis, TableRow
+from ..statistics.bands import Band
 from ..statistics.comparison import Comparison, compare
 from ..statistics.intervals import NO_INTERVAL, Interval
 
@@ -181,6 +182,37 @@ class BaseFit(ABC):
         `weight` or `sigma` is the new reading's. It is required if the points had their own.
         """
         return self._interval_at(x, level, self._noise(weight, sigma))
+
+    def mean_band(self, xs: Rows, level: Number = 0.95) -> Band:
+        """`mean_interval` for each x or row, as two lists; nan where a value is missing.
+
+        >>> import lsfit
+        >>> lsfit.fit_line([1, 2, 3, 4, 5], [2, 4, 5, 4, 5]).mean_band([3, None])
+        Band(low=[2.7270..., nan], high=[5.2729..., nan])
+        """
+        return self._band(xs, level, ZERO, None, None)
+
+    def prediction_band(
+        self,
+        xs: Rows,
+        level: Number = 0.95,
+        *,
+        weights: Numbers | Number | None = None,
+        sigma: Sigma = None,
+    ) -> Band:
+        """`prediction_interval` for each x or row, as two lists; nan where a value is missing.
+
+        `weights` or `sigma` are those of the new readings: a column, or one number for them all.
+        """
+        model, is_weighted = self._analysis.model, self._analysis.y_totals.is_weighted
+        noise = band_noise(weights, sigma, model.known_sigma, model.sigma, is_weighted)
+        if noise is None:
+            return self._band(xs, level, None, weights, sigma)
+        return self._band(xs, level, noise, None, None)
+
+    @abstractmethod
+    def _band(self, xs: Rows, level: Number, noise: Ratio | None, weights: Any, sigma: Any) -> Band:
+        """`noise` is each reading's variance over s². If it is None, a column gives it."""
 
     def _interval_at(self, x: Predictor, level: Number, noise: Ratio) -> Interval:
         t, estimate = self._analysis.critical_t(level), self._estimate_at(x)

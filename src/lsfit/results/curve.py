@@ -3,6 +3,7 @@
 from collections.abc import Iterable
 from functools import partial
 from math import exp, inf, nan
+from operator import mul
 from typing import TYPE_CHECKING, Any
 
 from .._exact.column import Block
@@ -18,6 +19,7 @@ from .._input.types import Number, Numbers, Sigma
 from .._input.vectors import Vector
 from ..report import Document
 from ..solution.parameters import Exponentiated, exponential
+from ..statistics.bands import Band
 from ..statistics.calibration import calibrate_curve, calibrate_line
 from ..statistics.curve import Curve
 from ..statistics.diagnostics import Diagnostics, diagnose
@@ -108,14 +110,25 @@ class CurveFit(BaseCurve):
         return x if ratio is None else _logarithm(Ratio(*ratio), "x")
 
     def _line_xs(self, points: Gathered, name: str) -> Vector:
-        return points.logarithms(0, name) if self._curve.has_ln_x else points.columns[0]
+        """The line's x. Where a power vanishes, x is taken as 1, for `_at_zeros` to put right."""
+        if not self._curve.has_ln_x:
+            return points.columns[0]
+        if self._has_zeros(points):
+            points = points._replace(columns=[[x or 1 for x in vectors.listed(points.columns[0])]])
+        return points.logarithms(0, name)
+
+    def _has_zeros(self, points: Gathered) -> bool:
+        return self._vanishes_at(0) and 0 in points.columns[0]
+
+    def _at_zeros(self, points: Gathered, figures: Vector, figure: float) -> Vector:
+        """The figures of the points, with this one in their place where a power vanishes."""
+        if not self._has_zeros(points):
+            return figures
+        return [old if x else figure for x, old in zip(vectors.listed(points.columns[0]), figures)]
 
     def _values(self, points: Gathered, name: str) -> Vector:
-        xs = points.columns[0]
-        if not (self._vanishes_at(0) and 0 in xs):
-            return curve_values(self._curve, self._line, self._line_xs(points, name))
-        values = self._values(points._replace(columns=[[x or 1 for x in vectors.listed(xs)]]), name)
-        return [f if x else 0.0 for x, f in zip(vectors.listed(xs), values)]
+        values = curve_values(self._curve, self._line, self._line_xs(points, name))
+        return self._at_zeros(points, values, 0.0)
 
     def _derivatives(self, points: Gathered, name: str) -> list[Vector]:
         """The derivatives by ln a and b are f and f·x. Taking x from its mean keeps its digits."""
@@ -136,6 +149,25 @@ class CurveFit(BaseCurve):
             return estimate
         f = self._curve.value(float(estimate[0]))
         return (to_ratio(f), estimate[1] * to_ratio(f) * to_ratio(f)) if abs(f) < inf else None
+
+    def _values_and_terms(self, points: Gathered) -> tuple[Vector, list[Vector]]:
+        """The band is worked on the line, and `_band_from` takes it back to the units of y."""
+        xs = self._line_xs(points, "xs")
+        return self._at_zeros(points, self._line.predict(xs), float(_LN_ZERO)), [xs]
+
+    def _band_from(
+        self, values: list[float], of_means: list[float], of_readings: list[float]
+    ) -> Band:
+        curve = self._curve
+        if not curve.has_ln_y:
+            return super()._band_from(values, of_means, of_readings)
+        fs = [*map(curve.value, values)]
+        if curve.is_absolute:  # An error d in ln f is an error f·d in f.
+            return super()._band_from(fs, [*map(mul, fs, of_means)], of_readings)
+        if curve.line.model.known_sigma:  # A known σ is of y, so ln y has the error σ/f.
+            of_readings = [d and (d / f if f else inf) for d, f in zip(of_readings, fs)]
+        low, high = super()._band_from(values, of_means, of_readings)
+        return Band([*map(exponential, low)], [*map(exponential, high)])
 
     # The points that were fitted
 

@@ -2,11 +2,12 @@
 
 from abc import abstractmethod
 from collections.abc import Iterable
+from math import hypot
 from operator import sub
 from typing import Any
 
 from .._exact.column import Block
-from .._exact.ratio import ZERO
+from .._exact.ratio import ZERO, Ratio
 from .._exact.terms import terms_of
 from .._exact.totals import Totals
 from .._input import vectors
@@ -14,9 +15,10 @@ from .._input.columns import Source
 from .._input.curve_data import CurveData
 from .._input.gathered import Gathered, gather
 from .._input.points import Points
-from .._input.types import Number, Numbers, Sigma
+from .._input.types import Number, Numbers, Rows, Sigma
 from .._input.vectors import Vector
 from ..solution.model import Model
+from ..statistics.bands import Band, around, half_width_parts
 from ..statistics.diagnostics import Diagnostics, diagnose
 from ..statistics.fitted_points import check_fitted
 from ..statistics.nonlinear import NonlinearAnalysis
@@ -42,6 +44,27 @@ class BaseCurve(FitOfOneX):
         """y − f(x) for each point; nan where a value is missing."""
         points = gather(Points([Source(x, "x"), Source(y, "y")]))
         return points.for_every_row(self._residuals(points))
+
+    def _band(self, xs: Rows, level: Number, noise: Ratio | None, weights: Any, sigma: Any) -> Band:
+        source = Source(xs, "xs")
+        Points([source], weights, sigma=sigma)  # This checks that their indexes agree.
+        points = gather(Points([source]))
+        values, terms = self._values_and_terms(points)
+        if len(points.rows) < points.rows_read:  # The weights still have a row for each x.
+            terms = [*map(points.for_every_row, terms)]
+        rows = Points([Source(column, "xs") for column in terms], weights, sigma=sigma)
+        of_means, of_readings = half_width_parts(self._analysis, rows, level, noise)
+        return self._band_from(points.for_every_row(values), of_means, of_readings)
+
+    def _values_and_terms(self, points: Gathered) -> tuple[Vector, list[Vector]]:
+        """The centres of a band, and the columns of the linear fit that gives its width."""
+        return self._values(points, "xs"), self._derivatives(points, "xs")
+
+    def _band_from(
+        self, values: list[float], of_means: list[float], of_readings: list[float]
+    ) -> Band:
+        """The errors of the mean and of a reading are independent, so their squares add."""
+        return around(values, map(hypot, of_means, of_readings))
 
     def diagnostics(
         self, x: Numbers, y: Numbers, *, weights: Numbers | None = None, sigma: Sigma = None

@@ -7,11 +7,10 @@ from math import nan
 from typing import TYPE_CHECKING, Any
 
 from .._exact.enclosure import Quantity
-from .._exact.ratio import ZERO, Ratio
+from .._exact.ratio import Ratio
 from .._input.columns import Source
 from .._input.numbers import read_optional
 from .._input.points import Points
-from .._input.sigma import band_noise
 from .._input.tables import Table
 from .._input.types import Number, Numbers, Predictor, Rows, Sigma
 from ..report import Document
@@ -107,30 +106,8 @@ class Fit(BaseFit):
         solution, terms = self._analysis.solution, self._terms_at(x)
         return terms and (solution.value(*terms), solution.leverage(*terms))
 
-    def mean_band(self, xs: Rows, level: Number = 0.95) -> Band:
-        """`mean_interval` for each x or row, as two lists; nan where a value is missing.
-
-        >>> import lsfit
-        >>> lsfit.fit_line([1, 2, 3, 4, 5], [2, 4, 5, 4, 5]).mean_band([3, None])
-        Band(low=[2.7270..., nan], high=[5.2729..., nan])
-        """
-        return band(self._analysis, Points(self._sources(xs, "xs")), level, ZERO)
-
-    def prediction_band(
-        self,
-        xs: Rows,
-        level: Number = 0.95,
-        *,
-        weights: Numbers | Number | None = None,
-        sigma: Sigma = None,
-    ) -> Band:
-        """`prediction_interval` for each x or row, as two lists; nan where a value is missing.
-
-        `weights` or `sigma` are those of the new readings: a column, or one number for them all.
-        """
-        model, sources = self._analysis.model, self._sources(xs, "xs")
-        noise = band_noise(weights, sigma, model.known_sigma, model.sigma, model.totals.is_weighted)
-        points = Points(sources, weights, sigma=sigma) if noise is None else Points(sources)
+    def _band(self, xs: Rows, level: Number, noise: Ratio | None, weights: Any, sigma: Any) -> Band:
+        points = Points(self._sources(xs, "xs"), weights, sigma=sigma)
         return band(self._analysis, points, level, noise)
 
     def robust_table(

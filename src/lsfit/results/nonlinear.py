@@ -96,7 +96,9 @@ class NonlinearFit(BaseCurve):
         return self._f(points.floats(0, name))
 
     def _derivatives(self, points: Gathered, name: str) -> list[Vector]:
-        return self._gradient(points.floats(0, name))
+        columns = self._gradient(points.floats(0, name))
+        # Adding 0·d turns an infinite derivative into nan, so that its row gets no interval.
+        return [vectors.formula(lambda d: d + 0 * d, column) for column in columns]
 
     def _estimate_at(self, x: Any) -> tuple[Quantity, Quantity] | None:
         ratio = read_optional(x, "x")

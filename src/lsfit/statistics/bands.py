@@ -3,11 +3,12 @@
 For the mean of y the noise is 0. For a new reading of weight w it is 1/w.
 """
 
+from collections.abc import Iterable
 from math import inf
 from operator import add, sub
 from typing import Any, NamedTuple
 
-from .._exact.ratio import ONE, Ratio
+from .._exact.ratio import ONE, Ratio, sqrt
 from .._input.points import Points
 from .analysis import Analysis
 from .intervals import interval
@@ -36,7 +37,7 @@ def band(fit: Analysis, points: Points, level: object, noise: Ratio | None) -> B
         return row.value, row.times_root(row.constant(t), variance(row))
 
     centres, half_widths = rows.figures(centre_and_half_width, 2)
-    low, high = [*map(sub, centres, half_widths)], [*map(add, centres, half_widths)]
+    low, high = around(centres, half_widths)
     if inf in half_widths or inf in centres or -inf in centres:  # An end may still be in range.
         for row in rows.exact_rows():
             k = row.position
@@ -45,6 +46,22 @@ def band(fit: Analysis, points: Points, level: object, noise: Ratio | None) -> B
     return Band(low, high)
 
 
-def leverages(fit: Analysis, points: Points) -> list[float]:
-    """The float nearest to tᵀ(XᵀWX)⁻¹t for each row of x, or nan where a value is missing."""
-    return Rows(fit, points).figures(lambda row: [row.leverage], 1)[0]
+def half_width_parts(
+    fit: Analysis, points: Points, level: object, noise: Ratio | None
+) -> tuple[list[float], list[float]]:
+    """Each row's t·s·√leverage and t·s·√noise, for a curve to put together in its own units."""
+    t, rows = fit.critical_t(level), Rows(fit, points)
+
+    def half_width(row: Row, variance_over_s2: Any) -> Any:
+        return row.times_root(row.constant(t), row.constant(fit.s2) * variance_over_s2)
+
+    (of_means,) = rows.figures(lambda row: [half_width(row, row.leverage)], 1)
+    if noise is not None:
+        return of_means, [sqrt(t * t * fit.s2 * noise)] * len(of_means)
+    (of_readings,) = rows.figures(lambda row: [half_width(row, row.constant(ONE) / row.weight)], 1)
+    return of_means, of_readings
+
+
+def around(centres: list[float], half_widths: Iterable[float]) -> Band:
+    widths = list(half_widths)
+    return Band([*map(sub, centres, widths)], [*map(add, centres, widths)])
