@@ -10,6 +10,8 @@ from helpers.near_ties import CASES, fit_through, value_at
 from helpers.reference import KINDS, draw, nearest
 from lsfit._fast import fixed_point
 
+pytestmark = pytest.mark.usefixtures("fast_paths_on")
+
 
 def is_nearest(fit, coefficients, x, y):
     true = [value_at(coefficients, v) for v in x]

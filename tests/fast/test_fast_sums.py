@@ -13,9 +13,10 @@ import pytest
 import lsfit
 from helpers.reference import KINDS, dot, draw
 from lsfit._exact.column import BLOCK
-from lsfit._fast import packed, peeled
+from lsfit._fast import float_sums, packed
 
-needs_peeling = pytest.mark.skipif(sys.version_info < (3, 12), reason="math.sumprod is new in 3.12")
+pytestmark = pytest.mark.usefixtures("fast_paths_on")
+needs_sumprod = pytest.mark.skipif(sys.version_info < (3, 12), reason="math.sumprod is new in 3.12")
 
 
 def exact_dot(*columns):
@@ -124,7 +125,7 @@ def test_fast_paths_at_their_bounds(name):
 
 
 @pytest.mark.parametrize("seed", range(20))
-def test_a_stray_row_that_holds_most_of_another_column(seed):
+def test_a_tiny_row_that_holds_most_of_another_column(seed):
     rng = random.Random(seed)
     x, y = (
         two_levels(rng, 0, 1),
@@ -137,11 +138,11 @@ def test_a_stray_row_that_holds_most_of_another_column(seed):
 @pytest.mark.parametrize(
     ("module", "bound", "loose", "name"),
     [
-        pytest.param(peeled, "DEPTH", 40, "depth", marks=needs_peeling),
-        pytest.param(peeled, "DEPTH", 19, "worst rounding", marks=needs_peeling),
-        pytest.param(peeled, "SMALLEST_NORM", 2.0**-700, "tiny", marks=needs_peeling),
-        pytest.param(peeled, "LARGEST_NORM", 2.0**600, "huge", marks=needs_peeling),
-        pytest.param(peeled, "LARGEST_INT_NORM", 2.0**70, "ints", marks=needs_peeling),
+        pytest.param(float_sums, "DEPTH", 40, "depth", marks=needs_sumprod),
+        pytest.param(float_sums, "DEPTH", 19, "worst rounding", marks=needs_sumprod),
+        pytest.param(float_sums, "SMALLEST_NORM", 2.0**-700, "tiny", marks=needs_sumprod),
+        pytest.param(float_sums, "LARGEST_NORM", 2.0**600, "huge", marks=needs_sumprod),
+        pytest.param(float_sums, "LARGEST_INT_NORM", 2.0**70, "ints", marks=needs_sumprod),
         (packed, "SPARE_BITS", -6, "ints"),
     ],
 )
@@ -154,25 +155,25 @@ def test_those_blocks_catch_a_loosened_bound(monkeypatch, module, bound, loose, 
     assert caught
 
 
-@needs_peeling
-def test_peeling_is_in_use():
-    assert peeled.AVAILABLE
+@needs_sumprod
+def test_sumprod_is_in_use():
+    assert float_sums.AVAILABLE
 
 
-@needs_peeling
+@needs_sumprod
 @pytest.mark.parametrize("name", BLOCKS)
-def test_the_same_without_peeling(monkeypatch, name):
-    monkeypatch.setattr(peeled, "AVAILABLE", False)
+def test_the_same_without_sumprod(monkeypatch, name):
+    monkeypatch.setattr(float_sums, "AVAILABLE", False)
     assert all(map(matches_plain, BLOCKS[name]()))
 
 
 def test_the_probe_refuses_a_sumprod_of_two_doubles():
-    assert not peeled.can_peel(lambda a, b: math.fsum(u * v for u, v in zip(a, b)))
+    assert not float_sums.keeps_three_doubles(lambda a, b: math.fsum(u * v for u, v in zip(a, b)))
 
 
-@needs_peeling
+@needs_sumprod
 def test_a_wrong_estimate_changes_nothing(monkeypatch):
-    monkeypatch.setattr(peeled, "dist", lambda a, b: 0.0)
+    monkeypatch.setattr(float_sums, "dist", lambda a, b: 0.0)
     assert all(map(matches_plain, BLOCKS["depth"]()))
 
 
@@ -239,14 +240,14 @@ ODD_VALUES = [
 @pytest.mark.parametrize("odd", ODD_VALUES, ids=lambda v: f"{type(v).__name__} {v!s:.9}")
 @pytest.mark.parametrize("kind", ["gaussian", "whole float", "small int"])
 @pytest.mark.parametrize("row", [0, 150])
-@pytest.mark.parametrize("stray", [None, 0, 150])
-def test_one_value_of_another_type(odd, kind, row, stray, recwarn):
+@pytest.mark.parametrize("tiny_row", [None, 0, 150])
+def test_one_value_of_another_type(odd, kind, row, tiny_row, recwarn):
     rng = random.Random(3)
     x, y = (draw(rng, kind.removeprefix("small "), 300) for _ in "xy")
     if kind == "small int":
         x, y = [v % 1000 for v in x], [v % 999 for v in y]
-    elif stray is not None:
-        y[stray] = 1e-30
+    elif tiny_row is not None:
+        y[tiny_row] = 1e-30
     x[row] = odd
     with localcontext(Context()) as context:
         sums = lsfit.fit_line(x, y).sums

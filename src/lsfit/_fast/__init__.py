@@ -1,28 +1,34 @@
-"""Every speed trick, behind a few plain functions. Nothing here is needed to follow the method.
+"""Quicker ways to the same results. Nothing here is needed to follow the method.
 
-Each takes numbers and returns numbers, has its proof beside it, and gives the same bits as the
-plain path. Each may leave some rows, or all, to that path. Short input never comes here.
+Each kernel takes numbers and returns numbers, has its proof beside it, and gives the same bits as
+the plain path. Each may leave some rows, or all, to that path. Short input never comes here.
+
+This file chooses a kernel for the sums. formulas.py is the way in for figures of each row.
 """
 
 import sys
 from collections.abc import Callable, Iterator, Sequence
 from typing import Any
 
-from .._exact.column import FLOATS, ArrayBlock, Block
+from .._exact.column import FLOATS, ArrayBlock, Block, Column
 from .._exact.terms import Terms
 from .._exact.totals import Totals
-from . import grid, packed, peeled
+from . import float_sums, grid, packed
 from .formulas import ROWS_AT_A_TIME
 
-# Below these, preparing costs more than it saves. Tests set them to infinity.
-shortest: float = 120  # points, to sum
-shortest_to_evaluate: float = 12
-shortest_array: float = 1500  # values, in all the columns
+# Below these sizes, preparing a kernel costs more than it saves. Tests set them to infinity.
+shortest: float = 120  # This is the number of points in a block that is to be summed.
+shortest_to_evaluate: float = 12  # This is the number of rows whose figures are wanted.
+shortest_array: float = 1500  # This is the number of values in all the arrays together.
 
-_MOST_TO_PEEL = 12  # columns; beyond this, packed rows are faster
+_MOST_FLOAT_COLUMNS = 12  # With more columns than this, packed.py is quicker than float_sums.py.
+_MOST_PLAIN_COLUMNS = 3  # With no more columns than this, packing whole rows gains too little.
+_MOST_PLACES = 1000  # Floats are scaled by 2^places, which must itself be well within their range.
 
-Pairs = Sequence[tuple[int, int]]
-# The count of points; the scales of w and of each column; the sums; the count of weights not 1.
+Pairs = Sequence[tuple[int, int]]  # The positions i and j of the two terms of each sum.
+
+# These are the arguments of Totals: the number of points, the scales of w and of each column,
+# the sums, and the number of weights that are not 1.
 Part = tuple[int, list[int], list[int], int]
 
 
@@ -31,64 +37,69 @@ def sum_in_parts(
 ) -> Iterator[Totals]:
     """Totals that add up to those that the plain loop gives for this block."""
     if isinstance(block, ArrayBlock):
-        left: list[int] = []
+        left_out: list[int] = []
         for sums, rows in sum_arrays(block, terms.degree, terms.pairs):
-            left += rows
+            left_out += rows
             yield Totals(terms, *sums)
-        for rest in block.read(left):
+        for rest in block.read(left_out):
             yield from sum_in_parts(terms, rest, plain_loop)
     elif len(block.rows) < shortest:
         yield plain_loop(terms, block)
     else:
-        part, strays = sum_lists(block, terms.degree, terms.pairs)
-        totals = Totals(terms, *part) if part else plain_loop(terms, block.without(strays))
-        for row in strays:
+        part, tiny_rows = sum_lists(block, terms.degree, terms.pairs)
+        totals = Totals(terms, *part) if part else plain_loop(terms, block.without(tiny_rows))
+        for row in tiny_rows:
             totals = totals.with_point(block.point(row))
         yield totals
 
 
-def sum_lists(block: Block, power: int, pairs: Pairs) -> tuple[Part | None, list[int]]:
-    """Σw·tᵢ·tⱼ for each pair of 1, the first column's powers and the other columns.
+def sum_lists(block: Block, degree: int, pairs: Pairs) -> tuple[Part | None, list[int]]:
+    """Σw·tᵢ·tⱼ for each pair of the terms: 1, the first column's powers, and the other columns.
 
-    Also gives the rows left out. Without the sums, those are the ones to spare the plain loop.
+    Returns None for the sums if no kernel applies. Either way, the caller must add the listed rows
+    one at a time. They are left out because their tiny values would lengthen every other integer.
     """
     _, weights, columns = block
     every = [weights, *columns] if weights else columns
     has_floats = FLOATS in [column.scale for column in every]
-    if not has_floats and len(columns) <= 3:
+    is_wide = len(columns) > _MOST_PLAIN_COLUMNS
+    if not has_floats and not is_wide:
         return None, []
-    can_peel = peeled.AVAILABLE and not weights and len(columns) <= _MOST_TO_PEEL
-    if power < 2 and has_floats and can_peel and (found := peeled.sum_products(columns)):
-        sums, scales, strays = found
-        return (sums[0][0], [1, *scales], [sums[i][j] for i, j in pairs], 0), strays
+    suits_floats = float_sums.AVAILABLE and not weights and len(columns) <= _MOST_FLOAT_COLUMNS
+    if degree <= 1 and has_floats and suits_floats and (found := float_sums.sum_products(columns)):
+        sums, scales, tiny_rows = found
+        return (sums[0][0], [1, *scales], [sums[i][j] for i, j in pairs], 0), tiny_rows
 
-    places, strays = grid.split(every, grid.DEPTH) or (None, [])
-    is_float_line = len(every) == 2 and places and 0 < min(places) <= max(places) < 1000
-    if power > 1 or not (is_float_line or len(columns) > 3):
-        return None, strays
-    rows, weights, columns = block.without(strays)
+    places, tiny_rows = grid.split(every, grid.DEPTH) or (None, [])
+    is_float_line = len(every) == 2 and places and 0 < min(places) <= max(places) < _MOST_PLACES
+    if degree > 1 or not (is_float_line or is_wide):
+        return None, tiny_rows
+    rows, weights, columns = block.without(tiny_rows)
     if places and is_float_line:
         sums, scales = packed.of_two(columns[0], columns[1], places)
     else:
         sums, scales = packed.of_many(weights, columns, places)
     n_weighted = len(rows) - weights.count_ones() if weights else 0
-    return (len(rows), scales, [sums[i][j] for i, j in pairs], n_weighted), strays
+    return (len(rows), scales, [sums[i][j] for i, j in pairs], n_weighted), tiny_rows
 
 
-def sum_arrays(block: ArrayBlock, power: int, pairs: Pairs) -> Iterator[tuple[Part, list[int]]]:
-    """The same for arrays, in parts. The rows left out include all that are not valid."""
+def sum_arrays(block: ArrayBlock, degree: int, pairs: Pairs) -> Iterator[tuple[Part, list[int]]]:
+    """The sums of arrays, in parts, each with the rows that it leaves for the caller to read.
+
+    Those include every row that has a value that is not finite, or a weight that is not positive.
+    """
     from . import arrays
 
     np = sys.modules["numpy"]
-    step = arrays.block_rows(len(block.columns), power, block.weights is not None)
+    step = arrays.block_rows(len(block.columns), degree, block.weights is not None)
     for start in range(0, len(block.rows), step):
         columns = [column[start : start + step] for column in block.columns]
         w = None if block.weights is None else block.weights[start : start + step]
         with np.errstate(all="ignore"):
-            sums, scales, left = arrays.sum_products(w, columns, power, pairs)
-            n_weighted = 0 if w is None else int(np.count_nonzero((w != 1) & ~left))
-        rows = (np.flatnonzero(left) + start).tolist()
-        yield (len(left) - len(rows), scales, sums, n_weighted), rows
+            sums, scales, left_out = arrays.sum_products(w, columns, degree, pairs)
+            n_weighted = 0 if w is None else int(np.count_nonzero((w != 1) & ~left_out))
+        rows = (np.flatnonzero(left_out) + start).tolist()
+        yield (len(left_out) - len(rows), scales, sums, n_weighted), rows
 
 
 def inverse_squares(sigma: Any) -> Any:
@@ -99,3 +110,19 @@ def inverse_squares(sigma: Any) -> Any:
     parts = np.array_split(sigma, len(sigma) // ROWS_AT_A_TIME + 1)
     with np.errstate(all="ignore"):
         return np.concatenate([*map(float_pairs.inverse_squares, parts)])
+
+
+def multiply_weights(block: ArrayBlock) -> tuple[Column, int, list[int]]:
+    """A few integers and an e, such that their product times 2ᵉ is nearly that of the weights.
+
+    Only the weights of valid rows count. Also returns the rows that the caller must read for
+    itself, because their weights are not known as floats.
+    """
+    from .float_pairs import as_floats, valid_rows
+    from .products import shorter_product
+
+    np, weights = sys.modules["numpy"], as_floats(block.weights)
+    valid = valid_rows(weights, block.columns)
+    with np.errstate(all="ignore"):
+        factors, exponent = shorter_product(weights if valid.all() else weights[valid])
+    return Column(factors, 1), exponent, np.flatnonzero(np.isnan(weights)).tolist()

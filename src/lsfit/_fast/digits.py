@@ -1,7 +1,8 @@
-"""NumPy arrays cut into *digits*: float arrays of integers, in balanced base 2ʷ, lowest first.
+"""NumPy arrays cut into digits in base 2ʷ, so that their products can be summed exactly.
 
-Whoever passes an array has NumPy loaded, so nothing is imported. An array of digits is
-indexed by digit, column and row. No digit exceeds 1.01·2ʷ⁻¹, and w is at most 23.
+A digit is a whole number of either sign, held as a float. None exceeds 1.01·2ʷ⁻¹ in magnitude, and
+the width w is at most 23. An array of digits is indexed by digit (lowest first), column and row.
+Whoever passes an array has NumPy loaded, so nothing is imported.
 
 Proof. Cutting only scales by powers of two, rounds to integers and subtracts them, which are
 all exact. A row that scaling would flush to zero, or that needs more digits than the rest,
@@ -13,57 +14,73 @@ from typing import Any
 
 Array = Any
 
-_MOST_DIGITS = 7
-_FAR_BITS = 14  # a value this far above nearly all the others would add a digit to them
+_MOST_DIGITS = 7  # These hold floats that differ by up to about 100 bits in size.
+_OUTLIER_BITS = 14  # A value this many bits above nearly all the others would add a digit to them.
+_SAMPLE_SIZE = 64  # The usual size of a column is judged from this many of its values.
+_SAMPLE_STEP = 199  # A sample takes every 199th row. That is a prime, to miss periods in the data.
+_ROWS_PER_ROW_LEFT = 500  # Leaving out one row in this many costs less than one more digit.
+_LARGEST_EXACT_INT = 2**53  # Floats hold every integer up to this one.
+_LOW_BITS = 2**11 - 1  # Without these 11 bits, a 64-bit integer fits in a float.
+_MOST_PLACES = 1000  # A larger power of two may not be a float, so it is applied in two steps.
 
 
 def cut(columns: list[Array], length: int, width: int) -> tuple[Array, list[int], Array]:
-    """The digits, padded with zeros; each column's binary places; a mask of the rows left out."""
+    """The digits of the columns, filled up with zeros to `length` rows.
+
+    Also returns each column's number of binary places, and a mask of the rows that are left out.
+    """
     np, n = sys.modules["numpy"], len(columns[0])
     rest = np.empty((len(columns), length))
     rest[:, n:] = 0
     for row, column in zip(rest, columns):
         row[:n] = column
-    left, top = _leave_out_far_rows(rest)
-    first = width - 1 - np.frexp(top)[1]  # the places of the highest digit
+    left_out, largest = _leave_out_outliers(rest)
+    first = width - 1 - np.frexp(largest)[1]  # The highest digit has this many binary places.
 
+    # Converting a long integer to a float has rounded it, so keep its low bits apart for now.
     low_bits = {}
-    for k in np.flatnonzero(top >= 2**53):
-        if columns[k].dtype.kind in "iu":  # the cast has rounded it
-            low_bits[k] = np.where(abs(rest[k, :n]) >= 2**53, columns[k] & 2047, 0)
-            rest[k, :n] = np.where(left[:n], 0, columns[k] - low_bits[k])
-    was_zero = rest == 0 if first.min() < 0 else None
-    for places in [first] if first.max() < 1000 else [first // 2, first - first // 2]:
+    for k in np.flatnonzero(largest >= _LARGEST_EXACT_INT):
+        if columns[k].dtype.kind in "iu":
+            is_long = abs(rest[k, :n]) >= _LARGEST_EXACT_INT
+            low_bits[k] = np.where(is_long, columns[k] & _LOW_BITS, 0)
+            rest[k, :n] = np.where(left_out[:n], 0, columns[k] - low_bits[k])
+    was_zero = rest == 0 if first.min() < 0 else None  # Only scaling down can underflow.
+    for places in [first] if first.max() < _MOST_PLACES else [first // 2, first - first // 2]:
         rest *= np.ldexp(1.0, places)[:, None]
     if was_zero is not None:
-        left |= ((rest == 0) != was_zero).any(axis=0)
+        left_out |= ((rest == 0) != was_zero).any(axis=0)
 
     digits = np.empty((_MOST_DIGITS, *rest.shape))
     for count in range(1, _MOST_DIGITS + 1):
         rest -= np.rint(rest, out=digits[-count])
-        for k in list(low_bits):  # now that there is room for them
+        for k in list(low_bits):  # Taking off the highest digit has made room for them.
             rest[k, :n] += np.ldexp(low_bits.pop(k).astype(float), first[k])
-        if count == _MOST_DIGITS or np.count_nonzero(rest[:, ::199]) < 3:  # a glance comes first
+        # Counting the unfinished rows is slow, so wait until a sample has at most two of them.
+        if count == _MOST_DIGITS or np.count_nonzero(rest[:, ::_SAMPLE_STEP]) <= 2:
             unfinished = (rest != 0).any(axis=0)
-            if np.count_nonzero(unfinished) * 500 <= n:
+            if np.count_nonzero(unfinished) * _ROWS_PER_ROW_LEFT <= n:
                 break
         rest *= 2.0**width
-    return digits[-count:], (first + width * (count - 1)).tolist(), left | unfinished
+    return digits[-count:], (first + width * (count - 1)).tolist(), left_out | unfinished
 
 
-def _leave_out_far_rows(values: Array) -> tuple[Array, Array]:
-    """Zero the rows with a value that is huge or not finite. Gives them, and each column's top."""
+def _leave_out_outliers(values: Array) -> tuple[Array, Array]:
+    """Set to zero each row with a value that is not finite, or is far above the rest of its column.
+
+    Returns a mask of those rows, and the largest magnitude that remains in each column.
+    """
     np = sys.modules["numpy"]
-    top = np.maximum(values.max(axis=1), -values.min(axis=1))
-    sample = abs(values[:, :: values.shape[1] // 64 + 1])
+    largest = np.maximum(values.max(axis=1), -values.min(axis=1))
+    sample = abs(values[:, :: values.shape[1] // _SAMPLE_SIZE + 1])
     sample[~(sample < np.inf)] = 0
-    usual = np.sort(sample, axis=1)[:, -min(3, sample.shape[1])] * 2.0**_FAR_BITS
+    # The third largest of the sample stands for the usual size, in case it holds two outliers.
+    usual = np.sort(sample, axis=1)[:, -min(3, sample.shape[1])] * 2.0**_OUTLIER_BITS
     limit = np.minimum(np.where(usual > 0, usual, np.inf), sys.float_info.max)
-    if (top <= limit).all():
-        return np.zeros(values.shape[1], bool), top
-    left = ~(abs(values) <= limit[:, None]).all(axis=0)
-    values[:, np.flatnonzero(left)] = 0
-    return left, abs(values).max(axis=1)
+    if (largest <= limit).all():
+        return np.zeros(values.shape[1], bool), largest
+    left_out = ~(abs(values) <= limit[:, None]).all(axis=0)
+    values[:, np.flatnonzero(left_out)] = 0
+    return left_out, abs(values).max(axis=1)
 
 
 def times(digits: Array, factor: Array, width: int) -> Array:
@@ -71,7 +88,7 @@ def times(digits: Array, factor: Array, width: int) -> Array:
     np = sys.modules["numpy"]
     result = np.empty((len(digits) + len(factor), *digits.shape[1:]))
     carry, whole = result[-1], np.empty(digits.shape[1:])
-    rounder = 1.5 * 2.0 ** (52 + width)  # adding it rounds to a multiple of 2ʷ
+    rounder = 1.5 * 2.0 ** (52 + width)  # Floats near this are 2ʷ apart, so adding it rounds.
     for place, digit in enumerate(result[:-1]):
         low, high = max(place + 1 - len(factor), 0), min(place + 1, len(digits))
         partners = factor[place + 1 - high : place + 1 - low, 0][::-1]

@@ -148,7 +148,7 @@ class ListColumns:
         if self.left_out:
             columns = [_with_zeros(column, self.left_out) for column in columns]
         self._columns = [*map(Column.integers, columns, places or repeat(None))]
-        self._bits = [max(max(c), -min(c)).bit_length() for c, _ in self._columns]
+        self._bits = [grid.norm_bits(c, scale) for c, (_, scale) in zip(columns, self._columns)]
         self._weights = weights
 
     @property
@@ -194,7 +194,7 @@ class ListColumns:
 
 
 def error_bound(degree: int, bits: list[int]) -> int:
-    """The most that a combination can err, if the integers of each column have this many bits.
+    """The most that a combination can err, if each column's integers have at most these bits.
 
     Proof. Let |x| < 2ˢ. The multiple of xᵏ is kept s·(k − 1) places finer than the result, and
     Horner's rule drops s places at each product but the last. Such a step multiplies the error so

@@ -148,18 +148,20 @@ class ArrayColumns:
         high, low = multiples[degree]
         size = abs(high) + tiny
         for addend, addend_low in reversed(multiples[:degree]):  # This is Horner's rule.
-            product, lost = self._times_column(high, 0)
+            product, lost = self._times(high, 0)
             high, carried = _two_sum(product, addend)
             low = low * x + lost + carried + addend_low
             size = size * abs(x) + (abs(addend) + tiny)
         for k, (multiple, multiple_low) in enumerate(multiples[degree + 1 :], 1):
-            product, lost = self._times_column(multiple, k)
+            # In a residual, y has the multiple 1, and its product loses nothing.
+            product, lost = (self._columns[k], 0.0) if multiple == 1 else self._times(multiple, k)
             high, carried = _two_sum(high, product)
             low = low + (multiple_low * self._columns[k] + lost + carried)
             size = size + abs(self._columns[k]) * (abs(multiple) + tiny)
         return FloatPairs(high, low, size * (ERROR * len(multiples) ** 2))
 
-    def _times_column(self, factor: Array, k: int) -> tuple[Array, Array]:
+    def _times(self, factor: Array, k: int) -> tuple[Array, Array]:
+        """Dekker's product with column k, whose halves are found only once."""
         if k not in self._halves:
             self._halves[k] = halves(self._columns[k])
         product = factor * self._columns[k]
@@ -229,6 +231,7 @@ def halves(value: Array) -> tuple[Array, Array]:
 def inverse_squares(sigma: Array) -> Array:
     """The floats nearest to 1/σ². A row is nan if that is unsure, or if σ is not positive."""
     np = sys.modules["numpy"]
-    s = FloatPairs.exact(as_floats(sigma))
-    weights, sure = (FloatPairs.exact(1.0) / (s * s)).rounded()
+    floats = as_floats(sigma)
+    square = FloatPairs(*_two_product(floats, floats), error=UNDERFLOW)
+    weights, sure = (FloatPairs.exact(1.0) / square).rounded()
     return np.where(sure & (sigma > 0), weights, np.nan)

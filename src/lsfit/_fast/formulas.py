@@ -17,6 +17,7 @@ from typing import Any, Protocol
 from .._exact.column import ArrayBlock, Block
 from .._exact.enclosure import Quantity
 from .combination import Combination
+from .fixed_point import ListColumns
 
 ROWS_AT_A_TIME = 8000  # Arrays of this length stay in the processor's cache.
 _VALUES_AT_A_TIME = 400_000  # A wide table takes fewer rows at a time, to limit the memory used.
@@ -70,8 +71,6 @@ def on_arrays(formula: Formula, count: int, block: ArrayBlock) -> Results:
 
 def on_lists(formula: Formula, count: int, block: Block) -> Results:
     """The nearest floats to a formula's `count` figures. Those of an unsure row mean nothing."""
-    from .fixed_point import ListColumns
-
     n, columns = len(block.rows), ListColumns(block.weights, block.columns)
     results, unsure = [], set(columns.left_out)
     try:

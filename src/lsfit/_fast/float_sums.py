@@ -1,27 +1,27 @@
 """Exact sums of float products from `math.sumprod`, without converting to integers.
 
 On Python 3.12 and later, sumprod keeps its running total in three doubles
-(hi, lo, tiny) and rounds it only at the end. *Peeling* recovers all of it: call
-sumprod, append minus the result as one more term, and call it again for what
-the rounding lost.
+(hi, lo, tiny) and rounds it only at the end. All of it can be recovered in
+pieces: call sumprod, append minus the result as one more term, and call it again
+for what the rounding lost.
 
-Proof. Count in grid units, so that every product is an integer. The norms are below
-0.9995·2⁷⁰, so by Cauchy and Schwarz hi stays below 2¹⁴⁰. Products and the additions to
-hi and lo pass their rounding errors on exactly; only additions to tiny could lose anything.
+Proof. Count in steps of the grid from grid.py, so that every product is an integer. The norms
+are below 0.9995·2⁷⁰, so by Cauchy and Schwarz hi stays below 2¹⁴⁰. Products and the additions to
+hi and lo pass their rounding errors on exactly. Only the additions to tiny could lose anything.
 
 - Each addition to hi passes on at most 2⁸⁶, and all the products together 2⁸⁷.
   So after k terms |lo| is at most (k + 2)·2⁸⁶, to first order.
 - While k + 2 < 2ʲ, each term's two additions to lo pass on at most 2³²⁺ʲ each. Over 1,024
-  points and a few peels, that comes to Σ 2ʲ·2³²⁺ʲ for j ≤ 10, and a little: under 0.7·2⁵³.
+  points and a few pieces, that comes to Σ 2ʲ·2³²⁺ʲ for j ≤ 10, and a little: under 0.7·2⁵³.
 
-Integers below 2⁵³ add exactly, so hi + lo + tiny is the exact sum. A peel below 2⁵² is
-therefore all that is left. The first peel can be any float on the grid within the same
-bound, so a cheap estimate serves: a poor one costs one more peel, and never a bit.
+Integers below 2⁵³ add exactly, so hi + lo + tiny is the exact sum. A piece below 2⁵² is
+therefore all that is left. The first piece can be any float on the grid within the same
+bound, so a cheap estimate serves: a poor one costs one more call, and never a bit.
 
 The built-in `sum` keeps two doubles. Its partial sums are below √n·2⁷⁰ = 2⁷⁵, so
 its second double stays below n·2²², and a second call gives what the first lost.
 
-Nothing underflows if a grid unit is at least 2⁻⁵³⁷, since a product is then a
+Nothing underflows if a step of the grid is at least 2⁻⁵³⁷, since a product is then a
 multiple of the smallest float, and nothing overflows if the norms are below 2⁴⁹⁸,
 even on a build that multiplies by splitting its factors.
 """
@@ -35,16 +35,18 @@ from .._exact.column import FLOATS, Column
 from .._exact.ratio import Matrix
 from . import grid
 
-DEPTH = 18  # so norms are below 2^(18 + 52) units
+# These are the limits of the proof.
+DEPTH = 18  # With this depth for grid.split, the norms are below 2^(18 + 52) steps.
 SMALLEST_NORM = 2.0 ** (-537 + DEPTH + 52)
 LARGEST_NORM = 2.0**498
-LARGEST_INT_NORM = 2.0**52  # sumprod converts an int that multiplies a float
+LARGEST_INT_NORM = 2.0**52  # When an int multiplies a float, sumprod converts it to a float.
 
 
-def can_peel(sumprod: Any) -> bool:
-    """The probe. CPython promises only "extended precision", so try what the proof needs."""
-    parts = [2.0**140, 2.0**70, 1.0, -(2.0**140), -(2.0**70)]  # 1 in three doubles; below 0 in one
-    ones, odd = [1.0] * 5, 2.0**53 - 1
+def keeps_three_doubles(sumprod: Any) -> bool:
+    """Try out what the proof needs, since CPython promises only "extended precision"."""
+    # These add up to 1 if the running total has three doubles, but not if it has fewer.
+    parts = [2.0**140, 2.0**70, 1.0, -(2.0**140), -(2.0**70)]
+    ones, odd = [1.0] * 5, 2.0**53 - 1  # Rounding the square of `odd` loses exactly 1.
     return bool(
         sumprod(parts, ones) == sumprod(parts, [1] * 5) == sumprod([1] * 5, parts) == 1
         and sumprod([odd, odd * odd], [odd, -1.0]) == 1
@@ -53,11 +55,15 @@ def can_peel(sumprod: Any) -> bool:
 
 
 _sumprod: Any = getattr(math, "sumprod", None)
-AVAILABLE = _sumprod is not None and can_peel(_sumprod)
+AVAILABLE = _sumprod is not None and keeps_three_doubles(_sumprod)
 
 
 def sum_products(columns: list[Column]) -> tuple[Matrix, list[int], list[int]] | None:
-    """The upper triangle of Σab over 1 and the columns; their scales; and the rows left out."""
+    """Σab for each pair among 1 and the columns, as the upper triangle of a matrix.
+
+    Also returns the columns' scales, and the rows with tiny values, which are left out. Returns
+    None if a column is outside the limits of the proof.
+    """
     for c in columns:
         if not (
             SMALLEST_NORM < c.norm < LARGEST_NORM
@@ -67,14 +73,14 @@ def sum_products(columns: list[Column]) -> tuple[Matrix, list[int], list[int]] |
             return None
     if not (split := grid.split(columns, DEPTH)):
         return None
-    exponents, strays = split
-    places = [e if e > 0 else 0 for e in exponents]  # a scale cannot be below 1
+    exponents, tiny_rows = split
+    places = [e if e > 0 else 0 for e in exponents]  # A scale is a whole number, so at least 1.
     lists = [list(column.values) for column in columns]
-    for row in strays:
+    for row in tiny_rows:
         for values in lists:
             values[row] *= 0
 
-    sums = [[len(lists[0]) - len(strays)]]
+    sums = [[len(lists[0]) - len(tiny_rows)]]
     for i, (column, a) in enumerate(zip(columns, lists)):
         is_float = column.scale == FLOATS
         sums[0].append(_sum(a, exponents[i]) << places[i] - exponents[i] if is_float else sum(a))
@@ -82,41 +88,44 @@ def sum_products(columns: list[Column]) -> tuple[Matrix, list[int], list[int]] |
         for j, other in enumerate(columns[i:], i):
             if is_float or other.scale == FLOATS:
                 exponent = exponents[i] + exponents[j]
-                estimate = _estimate(column, other, strays)
+                estimate = _estimate(column, other, tiny_rows)
                 total = _dot(a, a.copy() if i == j else lists[j], estimate, exponent)
                 sums[-1].append(total << places[i] + places[j] - exponent)
             else:
                 sums[-1].append(_sumprod(a, lists[j]))
-    return sums, [column.scale or 1 << p for column, p in zip(columns, places)], strays
+    return sums, [column.scale or 1 << p for column, p in zip(columns, places)], tiny_rows
 
 
-def _estimate(x: Column, y: Column, strays: Sequence[int]) -> float:
-    """Roughly Σxy, from 2·Σxy = Σx² + Σy² − Σ(x − y)², which is twice as quick as sumprod."""
+def _estimate(x: Column, y: Column, tiny_rows: Sequence[int]) -> float:
+    """Roughly Σxy, from 2·Σxy = Σx² + Σy² − Σ(x − y)², which is twice as quick as sumprod.
+
+    If one norm is 2¹² times the other, that cancels too many digits to help, and this returns 0.
+    """
     if x is y:
         estimate = x.norm * x.norm
     elif 2.0**-12 < x.norm / (y.norm or 1) < 2.0**12:
         estimate = (x.norm * x.norm + y.norm * y.norm - dist(x.values, y.values) ** 2) / 2
     else:
         return 0.0
-    for row in strays:
+    for row in tiny_rows:
         estimate -= x.values[row] * y.values[row]
     return estimate
 
 
 def _sum(values: list[float], exponent: int) -> int:
-    """Σv in grid units, each 2^-exponent."""
+    """Σv, as a whole number of steps of 2^-exponent."""
     first = sum(values)
     return int(ldexp(first, exponent)) + int(ldexp(sum(values, -first), exponent))
 
 
 def _dot(a: list[float], b: list[float], estimate: float, exponent: int) -> int:
-    """Σab in grid units, each 2^-exponent."""
+    """Σab, as a whole number of steps of 2^-exponent."""
     n = len(a)
-    total = peel = int(ldexp(estimate, exponent))
-    while len(a) == n or abs(peel) >> 52:
-        a.append(ldexp(peel, -exponent))
+    total = piece = int(ldexp(estimate, exponent))
+    while len(a) == n or abs(piece) >> 52:  # Go on until a piece is small enough to be exact.
+        a.append(ldexp(piece, -exponent))
         b.append(-1.0)
-        peel = int(ldexp(_sumprod(a, b), exponent))
-        total += peel
+        piece = int(ldexp(_sumprod(a, b), exponent))
+        total += piece
     del a[n:], b[n:]
     return total
