@@ -10,6 +10,7 @@ import subprocess
 import sys
 from fractions import Fraction
 from functools import partial
+from unittest import mock
 
 import mpmath
 import numpy as np
@@ -239,6 +240,40 @@ def diagnostics(n, predictors):
     return partial(fit.diagnostics, rows, y), {"statsmodels": influence}
 
 
+def band_or_robust_errors(n, what, predictors=5):
+    rows, y = generator.normal(size=(n, predictors)), generator.normal(size=n)
+    fit, design = lsfit.fit_multiple(rows, y), sm.add_constant(rows)
+    peer, groups = sm.OLS(y, design).fit(), generator.integers(0, 50, n)
+    if what == "band":
+        return partial(fit.prediction_band, rows), {
+            "statsmodels": lambda: peer.get_prediction(design).conf_int(obs=True)
+        }
+    ours, theirs = {
+        "HC3": ({}, {}),
+        "HAC": ({"lags": 10}, {"maxlags": 10, "use_correction": True}),
+        "cluster": ({"groups": groups}, {"groups": groups}),
+    }[what]
+    return partial(fit.robust_table, rows, y, **ours), {
+        "statsmodels": lambda: sm.OLS(y, design).fit(cov_type=what, cov_kwds=theirs).pvalues
+    }
+
+
+def whole_lists(n, what, predictors=5):
+    """The peer is lsfit itself, working each row out exactly, as its 0.2.0 did."""
+    rows, y = [column("gaussian", predictors) for _ in range(n)], column("gaussian", n)
+    fit = lsfit.fit_multiple(rows, y)
+    if what == "band":
+        return partial(fit.prediction_band, rows), {
+            "row by row": lambda: [fit.prediction_interval(row) for row in rows]
+        }
+
+    def row_by_row():
+        with mock.patch("lsfit._fast.shortest_to_evaluate", math.inf):
+            return fit.diagnostics(rows, y)
+
+    return partial(fit.diagnostics, rows, y), {"row by row": row_by_row}
+
+
 def line_with_errors(n):
     x, y = column("gaussian", n), column("gaussian", n)
 
@@ -371,9 +406,16 @@ FLOORS = [
     ("arrays: degree 2", 10**6, partial(arrays, degree=2), 1.1),
     ("arrays: 10 predictors with errors and p", 10**5, partial(large_model, predictors=10), 1.2),
     ("arrays: 100 predictors with errors and p", 10**4, partial(large_model, predictors=100), 0.15),
+    ("arrays: diagnostics, 5 predictors", 30_000, partial(diagnostics, predictors=5), 0.08),
+    ("arrays: prediction_band", 30_000, partial(band_or_robust_errors, what="band"), 0.02),
+    ("arrays: robust_table", 30_000, partial(band_or_robust_errors, what="HC3"), 0.1),
+    ("lists: diagnostics, 5 predictors", 3000, partial(whole_lists, what="diagnostics"), 3),
+    ("lists: prediction_band", 3000, partial(whole_lists, what="band"), 3),
 ]
 
 OTHERS = [
+    ("arrays: robust_table, lags", 30_000, partial(band_or_robust_errors, what="HAC")),
+    ("arrays: robust_table, groups", 30_000, partial(band_or_robust_errors, what="cluster")),
     ("arrays: line, beside linregress too", 10**6, partial(arrays, degree=1, scipy_too=True)),
     (
         "arrays: 10 predictors, DataFrame",

@@ -1,5 +1,6 @@
 """Leverage, studentized residuals, Cook's distance and Durbin–Watson."""
 
+import itertools
 import math
 import random
 
@@ -70,3 +71,23 @@ def test_other_data_than_those_fitted():
     for x, y, w in [(X, Y, None), (X, Y[::-1], X), (X[1:], Y[1:], X[1:])]:
         with pytest.raises(FitError, match="not the points that were fitted"):
             fit.diagnostics(x, y, weights=w)
+
+
+@pytest.mark.parametrize("copies", [1, 10])
+def test_cooks_distance_and_studentized_residuals_use_a_known_sigma(copies):
+    x, y, sigma = X * copies, Y * copies, [0.5, 2, 4] * 2 * copies
+    checks = lsfit.fit_line(x, y, sigma=sigma).diagnostics(x, y, sigma=sigma)
+    design, w = powers(x, 1), [s**-2 for s in sigma]
+    full, rest = Reference(design, y, w), Reference(design[1:], y[1:], w[1:])
+    shifts = [f - dot(row, rest.estimates) for row, f in zip(design, full.fitted)]
+    assert checks.cooks_distance[0] == nearest(dot(full.w, shifts, shifts) / 2)  # Here s² is 1.
+    h = full.w[0] * dot(design[0], [dot(row, design[0]) for row in full.inverse])
+    assert is_nearest_root(checks.studentized[0], full.w[0] * full.residuals[0] ** 2 / (1 - h))
+
+
+def test_durbin_watson_by_its_definition():
+    rng = random.Random(1)
+    x, y = draw(rng, "timestamp", 50), draw(rng, "gaussian", 50)
+    e = Reference(powers(x, 1), y).residuals
+    expected = sum((b - a) ** 2 for a, b in itertools.pairwise(e)) / dot(e, e)
+    assert lsfit.fit_line(x, y).diagnostics(x, y).durbin_watson == pytest.approx(expected, 1e-15)
