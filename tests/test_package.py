@@ -117,8 +117,15 @@ def test_a_fit_loads_no_slow_module():
         "html",
         "pathlib",
         "lsfit.report.equation",
-        "lsfit.nonlinear.search",
+        "lsfit.nonlinear",
     } & set(loaded)
+
+
+def test_names_that_load_on_first_use_behave_like_the_rest():
+    code = "import lsfit; print({*lsfit.__all__} <= {*dir(lsfit)}, hasattr(lsfit, 'fit_spline'))"
+    code += "; from lsfit import *; print(fit_power.__name__)"
+    printed = subprocess.check_output([sys.executable, "-c", code], cwd=ROOT / "src", text=True)
+    assert printed.split() == ["True", "False", "fit_power"]
 
 
 def test_every_public_name_has_a_docstring_and_is_in_the_reference():

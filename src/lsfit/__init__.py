@@ -5,28 +5,24 @@
 y = 1.26667 + 0.683333*x
 """
 
+import sys
+from importlib import import_module
+from typing import TYPE_CHECKING
+
 from . import sums
 from .elimination import solve
 from .errors import FitError, SingularError
 from .fitting import fit_basis, fit_line, fit_multiple, fit_polynomial, fit_sums
-from .nonlinear.fitting import fit_exponential, fit_logarithmic, fit_nonlinear, fit_power
 from .normal_equations import NormalEquations
 from .results.accumulator import Sums
 from .results.basis import BasisFit
-from .results.curve import CurveFit
 from .results.fit import Fit
-from .results.nonlinear import NonlinearFit
 from .results.polynomial import LineFit, PolynomialFit
-from .rolling import Rolling, rolling_line
-from .statistics.bands import Band
-from .statistics.comparison import Comparison
-from .statistics.diagnostics import Diagnostics
-from .statistics.intervals import Calibration, Interval
+from .statistics import records
+from .statistics.records import Band, Calibration, Comparison, Diagnostics, Interval
 from .window import Window
 
 __version__ = "0.3.0"
-
-vars(sums)["Sums"] = Sums  # Pickles from 0.1 and 0.2 look for the class at lsfit.sums.Sums.
 
 __all__ = [
     "Band",
@@ -58,3 +54,34 @@ __all__ = [
     "rolling_line",
     "solve",
 ]
+
+# These names are imported on first use, to keep `import lsfit` quick.
+_LATE = {
+    "nonlinear.fitting": ["fit_exponential", "fit_logarithmic", "fit_nonlinear", "fit_power"],
+    "results.curve": ["CurveFit"],
+    "results.nonlinear": ["NonlinearFit"],
+    "rolling": ["Rolling", "rolling_line"],
+}
+
+if TYPE_CHECKING:
+    from .nonlinear.fitting import fit_exponential, fit_logarithmic, fit_nonlinear, fit_power
+    from .results.curve import CurveFit
+    from .results.nonlinear import NonlinearFit
+    from .rolling import Rolling, rolling_line
+else:
+
+    def __getattr__(name: str) -> object:
+        for module, names in _LATE.items():
+            if name in names:
+                globals()[name] = getattr(import_module(f".{module}", __name__), name)
+                return globals()[name]
+        raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
+
+    def __dir__() -> list[str]:
+        return sorted({*globals(), *__all__})
+
+
+# Pickles from 0.1 and 0.2 look for these classes where those releases kept them.
+vars(sums)["Sums"] = Sums
+for _old in ("intervals", "choosing", "diagnostics"):
+    sys.modules[f"{__name__}.results.{_old}"] = records

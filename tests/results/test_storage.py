@@ -243,3 +243,10 @@ def test_a_weighted_fit_of_version_2_does_not_know_its_aic():
     _, saved = saved_pickles("version2_curves.json")
     fit = pickle.loads(bytes.fromhex(saved["weighted line"]))
     assert math.isnan(fit.aic) and fit.slope == 39 / 70
+
+
+def test_the_records_of_version_2_open():
+    _, saved = saved_pickles("version2_curves.json")
+    interval, unknown, test, checks, equations = pickle.loads(bytes.fromhex(saved["records"]))
+    assert (interval.high, unknown.value, test.f) == close((5.272979, 3, 4.5), 1e-6)
+    assert (type(checks), checks.leverage[0], equations.rhs) == (lsfit.Diagnostics, 0.6, (20, 66))

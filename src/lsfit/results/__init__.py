@@ -1,1 +1,4 @@
-"""The public classes. They read their arguments, and call on the folders below for the work."""
+"""The public classes. They read their arguments, and call on the folders below for the work.
+
+What an ordinary fit does not need is imported on first use, to keep `import lsfit` quick.
+"""

@@ -29,7 +29,6 @@ from ..errors import FitError, impossible
 from ..normal_equations import NormalEquations, in_fractions, normal_matrix
 from ..se_and_r import sum_of_squares
 from ..solution.model import Model
-from ..solution.possible import check_possible
 from ..sums import accumulate
 from . import storage
 
@@ -302,6 +301,8 @@ def _labelled(totals: Totals, labels: Names | None) -> Totals:
 
 def _after_removal(totals: Totals) -> Totals:
     """Drop any scale that only the removed points needed, and refuse totals that no data have."""
+    from ..solution.possible import check_possible
+
     totals = trimmed(totals)
     check_possible(totals)
     return totals

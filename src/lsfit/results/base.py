@@ -17,10 +17,8 @@ from .._input.sigma import band_noise, reading_noise
 from .._input.types import Number, Numbers, Predictor, Rows, Sigma
 from ..errors import FitError
 from ..report import Document, Plot
-from ..statistics.analysis import Analysis, TableRow
-from ..statistics.bands import Band
-from ..statistics.comparison import Comparison, compare
-from ..statistics.intervals import NO_INTERVAL, Interval
+from ..statistics.analysis import Analysis
+from ..statistics.records import NO_INTERVAL, Band, Comparison, Interval, TableRow
 
 if TYPE_CHECKING:
     from ..report.equation import Equation
@@ -154,6 +152,8 @@ class BaseFit(ABC):
         >>> lsfit.fit_polynomial(x, y, 2).compare(lsfit.fit_line(x, y))
         Comparison(f=38.486..., df=1, p=0.00843...)
         """
+        from ..statistics.comparison import compare
+
         if not isinstance(smaller, BaseFit):
             raise TypeError(f"smaller is {shown(smaller)}: pass a fit")
         return compare(self._analysis, smaller._analysis, nested=read_flag(nested, "nested"))
@@ -232,7 +232,7 @@ class BaseFit(ABC):
         own = self._analysis.model.sigma
         return own.fraction() if own and weights is None and sigma is None else sigma
 
-    # Showing it. The reports are loaded on first use, to keep `import lsfit` quick.
+    # Showing it
 
     def summary(self, level: Number = 0.95) -> Document:
         """The coefficient table and the measures of fit, as text or, in a notebook, HTML."""

@@ -1,7 +1,7 @@
 """The fit of y = a·e^(b·x), a·x^b or a + b·ln x, in the units of x and y."""
 
 from collections.abc import Iterable
-from functools import partial
+from functools import cached_property, partial
 from math import exp, inf, nan
 from operator import mul
 from typing import TYPE_CHECKING, Any
@@ -19,14 +19,14 @@ from .._input.types import Number, Numbers, Sigma
 from .._input.vectors import Vector
 from ..report import Document
 from ..solution.parameters import Exponentiated, exponential
-from ..statistics.bands import Band
+from ..statistics.analysis import Analysis
 from ..statistics.calibration import calibrate_curve, calibrate_line
 from ..statistics.curve import Curve
-from ..statistics.diagnostics import Diagnostics, diagnose
+from ..statistics.diagnostics import diagnose
 from ..statistics.distributions import log_ratio
 from ..statistics.fitted_points import check_fitted
-from ..statistics.intervals import Calibration, Interval
 from ..statistics.nonlinear import NonlinearAnalysis, RelativeAnalysis, noise_of_logarithms
+from ..statistics.records import Band, Calibration, Diagnostics, Interval
 from . import storage
 from .curve_base import BaseCurve, weighted_points
 from .polynomial import LineFit
@@ -59,16 +59,19 @@ class CurveFit(BaseCurve):
 
         They are either `in_y`, of y against the curve, or `points`, of y against the line's x.
         """
-        model, totals = curve.line.model._replace(sigma=curve.sigma), in_y or points
-        to_parameters = partial(Exponentiated, sign=curve.sign)
+        vars(self).update(_curve=curve, _line=line, _in_y=in_y, _points=points)
+
+    @cached_property
+    def _analysis(self) -> NonlinearAnalysis:  # type: ignore[override]
+        curve, totals = self._curve, self._in_y or self._points
+        line = Analysis(curve.line.model._replace(sigma=curve.sigma), curve.line.solution)
         if totals is None:
-            analysis = NonlinearAnalysis(model, ("a", "b"), model.totals, curve.line.noise_of_y)
-        elif curve.is_absolute:
-            noise = noise_of_logarithms(model.totals)
-            analysis = NonlinearAnalysis(model, ("a", "b"), totals, noise, to_parameters)
-        else:
-            analysis = RelativeAnalysis(model, totals, to_parameters)
-        vars(self).update(_analysis=analysis, _curve=curve, _line=line, _in_y=in_y, _points=points)
+            return NonlinearAnalysis(line, ("a", "b"), line.y_totals, line.noise_of_y)
+        to_parameters = partial(Exponentiated, sign=curve.sign)
+        if not curve.is_absolute:
+            return RelativeAnalysis(line, totals, to_parameters)
+        noise = noise_of_logarithms(line.y_totals)
+        return NonlinearAnalysis(line, ("a", "b"), totals, noise, to_parameters)
 
     @property
     def line(self) -> LineFit:
@@ -78,12 +81,12 @@ class CurveFit(BaseCurve):
     @property
     def a(self) -> float:
         """e^intercept of the line, or for a logarithm the intercept itself."""
-        return self.coefficients[0]
+        return self._curve.value(self._line.intercept)
 
     @property
     def b(self) -> float:
         """The slope of the line."""
-        return self.coefficients[1]
+        return self._line.slope
 
     @property
     def a_stderr(self) -> float:
@@ -188,7 +191,7 @@ class CurveFit(BaseCurve):
         if self._curve.is_iterated:
             return super()._diagnose(data)
         own = self._analysis
-        line = NonlinearAnalysis(own.model, own.terms, own.y_totals, own.noise_of_y)
+        line = NonlinearAnalysis(self._curve.line, own.terms, own.y_totals, own.noise_of_y)
         return diagnose(line, self._line_points(data))
 
     # Reading it backwards

@@ -18,10 +18,12 @@ from .._input.points import Points
 from .._input.types import Number, Numbers, Rows, Sigma
 from .._input.vectors import Vector
 from ..solution.model import Model
-from ..statistics.bands import Band, around, half_width_parts
-from ..statistics.diagnostics import Diagnostics, diagnose
+from ..statistics.analysis import Analysis
+from ..statistics.bands import around, half_width_parts
+from ..statistics.diagnostics import diagnose
 from ..statistics.fitted_points import check_fitted
 from ..statistics.nonlinear import NonlinearAnalysis
+from ..statistics.records import Band, Diagnostics
 from ..sums import accumulate
 from .one_x import FitOfOneX
 
@@ -86,7 +88,9 @@ class BaseCurve(FitOfOneX):
 
         totals = accumulate(terms_of(1, len(columns)), points().with_weights())
         model = Model(totals, 1, ZERO, known_sigma=own.model.known_sigma)
-        return diagnose(NonlinearAnalysis(model, own.terms, own.y_totals, own.noise_of_y), points())
+        return diagnose(
+            NonlinearAnalysis(Analysis(model), own.terms, own.y_totals, own.noise_of_y), points()
+        )
 
     def _residuals(self, points: Gathered) -> Vector:
         y = points.floats(1, "y")

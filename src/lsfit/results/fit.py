@@ -15,11 +15,9 @@ from .._input.tables import Table
 from .._input.types import Number, Numbers, Predictor, Rows, Sigma
 from ..report import Document
 from ..solution.model import Model
-from ..statistics.analysis import Analysis, TableRow
-from ..statistics.bands import Band, band
-from ..statistics.diagnostics import Diagnostics, diagnose
+from ..statistics.analysis import Analysis
 from ..statistics.evaluation import evaluate_blocks, for_every_row
-from ..statistics.inflation import variance_inflation
+from ..statistics.records import Band, Diagnostics, TableRow
 from . import storage
 from .accumulator import Sums
 from .base import BaseFit
@@ -85,6 +83,8 @@ class Fit(BaseFit):
     @cached_property
     def variance_inflation(self) -> tuple[float, ...]:
         """1 / (1 − R²) of each term fitted on the others; nan for the intercept."""
+        from ..statistics.inflation import variance_inflation
+
         return variance_inflation(self._analysis)
 
     # Values at new points
@@ -107,6 +107,8 @@ class Fit(BaseFit):
         return terms and (solution.value(*terms), solution.leverage(*terms))
 
     def _band(self, xs: Rows, level: Number, noise: Ratio | None, weights: Any, sigma: Any) -> Band:
+        from ..statistics.bands import band
+
         points = Points(self._sources(xs, "xs"), weights, sigma=sigma)
         return band(self._analysis, points, level, noise)
 
@@ -147,6 +149,8 @@ class Fit(BaseFit):
         >>> checks.leverage, round(checks.studentized[2], 2)
         ([0.6, 0.3, 0.2, 0.3, 0.6], 5.88)
         """
+        from ..statistics.diagnostics import diagnose
+
         return diagnose(self._analysis, self._fitted_points(x, y, weights, sigma))
 
     # Reading new data

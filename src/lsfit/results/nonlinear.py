@@ -22,9 +22,10 @@ from ..solution.derivatives import derivatives
 from ..solution.model import Model
 from ..solution.parameters import AtParameters
 from ..statistics import roots
+from ..statistics.analysis import Analysis
 from ..statistics.calibration import calibrate_curve
-from ..statistics.intervals import NO_CALIBRATION, Calibration
 from ..statistics.nonlinear import NonlinearAnalysis, noise_of_values
+from ..statistics.records import NO_CALIBRATION, Calibration
 from . import storage
 from .curve_base import BaseCurve, weighted_points
 
@@ -71,7 +72,7 @@ class NonlinearFit(BaseCurve):
         """
         to_parameters = partial(AtParameters, parameters=parameters)
         analysis = NonlinearAnalysis(
-            model, function.names, points, noise_of_values(points), to_parameters
+            Analysis(model), function.names, points, noise_of_values(points), to_parameters
         )
         vars(self).update(
             _analysis=analysis, _function=function, _parameters=parameters, _steps=steps, _ends=ends

@@ -8,7 +8,7 @@ from .._exact.ratio import ZERO, Ratio
 from .._input.numbers import read_optional
 from .._input.options import read_count
 from .._input.types import Number
-from ..statistics.intervals import NO_CALIBRATION, Calibration
+from ..statistics.records import NO_CALIBRATION, Calibration
 from .base import BaseFit
 
 

@@ -9,8 +9,7 @@ from .._input.types import Number
 from ..errors import FitError
 from ..solution.model import Model
 from ..statistics.calibration import calibrate_line, calibrate_quadratic
-from ..statistics.intervals import Calibration
-from ..statistics.origin import coefficients_about
+from ..statistics.records import Calibration
 from .fit import Fit
 from .one_x import FitOfOneX
 
@@ -61,6 +60,8 @@ class PolynomialFit(Fit, FitOfOneX):
         >>> fit.coefficients_about(1.8e9 + 1)
         (2.0, 2.0, 1.0)
         """
+        from ..statistics.origin import coefficients_about
+
         origin, model = read_number(x0, "x0"), self._analysis.model
         model.totals.terms.check_x([origin])
         exact = coefficients_about(self._analysis.solution, model.size, {X: Fraction(*origin)})

@@ -6,13 +6,17 @@ refuse such fits: one for the powers of a single x, and one for several predicto
 in the solution of a linear fit has a tolerance.
 """
 
+from typing import TYPE_CHECKING
+
 from .._exact.ratio import Ratio
 from .._exact.scales import denominator_of_square
 from .._exact.terms import Names, X
 from .._exact.totals import Totals
 from ..errors import SingularError
-from .enclosed import AnySolution
 from .exact import COLLINEAR_BITS, ExactSolution
+
+if TYPE_CHECKING:
+    from .enclosed import AnySolution
 
 # One rounding moves x by up to 2⁻⁵³·x. A spread of 2⁻⁵⁰·x allows for eight of them, and still
 # tells apart Unix times that are 10 µs apart. This is its square, to be set against a variance.
@@ -30,7 +34,7 @@ _SIMPLE_DENOMINATOR = 2**10
 _TAKES_PART = 2**20
 
 
-def check_determined(solution: AnySolution, names: Names) -> None:
+def check_determined(solution: "AnySolution", names: Names) -> None:
     """Raise a SingularError if the solution rests on nothing but float rounding."""
     if solution.totals.terms.x_count == 1:
         _check_distinct_x(solution)
@@ -38,7 +42,7 @@ def check_determined(solution: AnySolution, names: Names) -> None:
         raise collinearity_error(solution.totals, collinear, names)
 
 
-def _check_distinct_x(solution: AnySolution) -> None:
+def _check_distinct_x(solution: "AnySolution") -> None:
     """The rule for one x: each coefficient needs an x value that is distinct beyond rounding.
 
     Pivot k is the sum of squares of what the lower powers cannot reproduce of xᵏ. Over the pivot
@@ -68,7 +72,7 @@ def _check_distinct_x(solution: AnySolution) -> None:
             )
 
 
-def _collinear_terms(solution: AnySolution) -> list[int]:
+def _collinear_terms(solution: "AnySolution") -> list[int]:
     """The rule for several predictors: the terms that are collinear to within rounding, if any.
 
     Let G = XᵀWX, with the intercept's column. Fit column j on all the others, and the share of

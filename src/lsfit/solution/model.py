@@ -1,7 +1,7 @@
 """What is to be fitted: the totals, and the user's choices."""
 
 from collections.abc import Sequence
-from typing import NamedTuple
+from typing import TYPE_CHECKING, NamedTuple
 
 from .._exact.ratio import ZERO, Ratio
 from .._exact.scales import trimmed
@@ -12,8 +12,10 @@ from .._input.basis import Basis
 from ..errors import FitError, SingularError
 from . import FixedIntercept, Solution
 from .determinacy import check_determined, collinearity_error, too_few_x
-from .enclosed import AnySolution, solve_large, starting_bits
 from .exact import DependentTermsError, ExactSolution, LineSolution
+
+if TYPE_CHECKING:
+    from .enclosed import AnySolution
 
 _LINE = range(2)  # The fitted terms of a straight line are 1 and x.
 SHORTEST_ENCLOSED: float = 7  # With fewer unknowns, exact elimination is the quicker solver.
@@ -78,6 +80,8 @@ class Model(NamedTuple):
                 shortened = trimmed(totals, always=True) if count >= _SHORTEST_TRIMMED else totals
                 solution = ExactSolution(shortened, fitted)
             else:
+                from .enclosed import solve_large, starting_bits  # Few programs need it.
+
                 solution = solve_large(totals, fitted, starting_bits(self.degree))
             while not solution.is_surely_determined:
                 check_determined(solution, self.x_names)

@@ -4,7 +4,7 @@ from collections.abc import Callable, Sequence
 from copy import copy
 from functools import cached_property
 from math import inf, log, nan, pi
-from typing import Self, TypedDict
+from typing import Self
 
 from .._exact.enclosure import Quantity, over_root
 from .._exact.ratio import ONE, UNDEFINED, ZERO, Ratio, sqrt, to_ratio
@@ -16,18 +16,8 @@ from ..solution import Solution
 from ..solution.model import Model
 from . import rounding as rule
 from .distributions import ENDLESS, f_tail, log_ratio, t_quantile
-from .intervals import Interval, interval
+from .records import Interval, TableRow
 from .rounding import Rounding, WithoutRounding
-
-
-class TableRow(TypedDict):
-    term: str
-    coefficient: float
-    stderr: float
-    t: float
-    p: float
-    low: float
-    high: float
 
 
 class Analysis:
@@ -318,6 +308,12 @@ class Analysis:
         for cached in ("s2", "variances"):  # These must be worked again from the new solution.
             vars(shown).pop(cached, None)
         return shown
+
+
+def interval(centre: Quantity, variance: Quantity, t: Ratio) -> Interval:
+    """The interval centre ± t·√variance."""
+    half_width = t * variance.settle(Ratio.root)
+    return Interval(float(centre - half_width), float(centre + half_width))
 
 
 def _log(value: Ratio) -> float:

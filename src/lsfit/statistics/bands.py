@@ -6,20 +6,13 @@ For the mean of y the noise is 0. For a new reading of weight w it is 1/w.
 from collections.abc import Iterable
 from math import inf
 from operator import add, sub
-from typing import Any, NamedTuple
+from typing import Any
 
 from .._exact.ratio import ONE, Ratio, sqrt
 from .._input.points import Points
-from .analysis import Analysis
-from .intervals import interval
+from .analysis import Analysis, interval
+from .records import Band
 from .rows import Row, Rows
-
-
-class Band(NamedTuple):
-    """The two ends of an interval for each row, with nan where a value is missing."""
-
-    low: list[float]
-    high: list[float]
 
 
 def band(fit: Analysis, points: Points, level: object, noise: Ratio | None) -> Band:

@@ -15,7 +15,7 @@ from .._exact.enclosure import Quantity
 from .._exact.ratio import Ratio, sqrt, to_ratio
 from .._exact.terms import X
 from .analysis import Analysis
-from .intervals import NO_CALIBRATION, NO_INTERVAL, UNBOUNDED, Calibration, Interval
+from .records import NO_CALIBRATION, NO_INTERVAL, UNBOUNDED, Calibration, Interval
 from .roots import crossing
 
 # At some x: the gap f(x) − y between the curve and the reading, and the variance of that gap.

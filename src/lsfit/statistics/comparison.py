@@ -8,25 +8,17 @@ from collections.abc import Iterator
 from itertools import count
 from math import nan
 from sys import float_info
-from typing import NamedTuple
 
 from .._exact.ratio import ZERO, Ratio, sqrt
 from .._exact.totals import Totals
 from ..errors import FitError
 from .analysis import Analysis
+from .records import Comparison
 from .rounding import EPSILON_SQUARED, NEGLIGIBLE, noise_of_term
 
 # Pairing terms that have equal totals is a search that could take exponential time. Nested
 # models seldom need more than one try for each term, so it gives up after this many.
 _TRIES_PER_TERM = 20
-
-
-class Comparison(NamedTuple):
-    """The F test of `df` added terms. A small p says that they are needed."""
-
-    f: float
-    df: int
-    p: float
 
 
 def compare(large: Analysis, small: Analysis, *, nested: bool) -> Comparison:

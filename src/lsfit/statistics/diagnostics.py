@@ -7,21 +7,13 @@ SSE by w·e² / (1 − h). The rest follows from that.
 from functools import partial
 from math import fsum, nan
 from operator import mul, sub
-from typing import Any, NamedTuple
+from typing import Any
 
 from .._exact.ratio import ONE, UNDEFINED, Ratio
 from .._input.points import Points
 from .analysis import Analysis
+from .records import Diagnostics
 from .rows import Row, Rows
-
-
-class Diagnostics(NamedTuple):
-    """One value per row, as R's hatvalues, rstudent and cooks.distance; and one for them all."""
-
-    leverage: list[float]
-    studentized: list[float]
-    cooks_distance: list[float]
-    durbin_watson: float  # It is near 2 if neighbouring residuals are unrelated.
 
 
 def diagnose(fit: Analysis, points: Points) -> Diagnostics:

@@ -14,15 +14,14 @@ from .._exact.terms import LINE, Names, X
 from .._exact.totals import Totals
 from ..se_and_r import r_squared, standard_error, sum_of_squares
 from ..solution import Solution
-from ..solution.model import Model
 from ..solution.parameters import exponential
 from .analysis import Analysis
-from .intervals import Interval
+from .records import Interval
 from .rounding import EPSILON_SQUARED
 
 
 class NonlinearAnalysis(Analysis):
-    """`model` is the linear fit, and `to_parameters` turns its solution into the curve's.
+    """`linear` is the linear fit, and `to_parameters` turns its solution into the curve's.
 
     `points` are the totals of a line through the points, of which only those of y are used.
     `noise` is the sum of squares by which rounding may have moved y or the function's values.
@@ -32,7 +31,7 @@ class NonlinearAnalysis(Analysis):
 
     def __init__(
         self,
-        model: Model,
+        linear: Analysis,
         names: Names,
         points: Totals,
         noise: Ratio,
@@ -40,7 +39,7 @@ class NonlinearAnalysis(Analysis):
     ) -> None:
         self._names, self._points, self._noise = names, points, noise
         self._to_parameters = to_parameters
-        super().__init__(model, to_parameters(model.solve(model.fitted)))
+        super().__init__(linear.model, to_parameters(linear.solution))
 
     def solve(self, terms: list[int]) -> Solution:
         return self._to_parameters(self.model.solve(terms))
@@ -83,11 +82,11 @@ class RelativeAnalysis(NonlinearAnalysis):
     """
 
     def __init__(
-        self, model: Model, in_y: Totals, to_parameters: Callable[[Solution], Solution]
+        self, line: Analysis, in_y: Totals, to_parameters: Callable[[Solution], Solution]
     ) -> None:
         self._in_y = in_y
-        noise = noise_of_logarithms(model.totals)
-        super().__init__(model, ("a", "b"), model.totals, noise, to_parameters)
+        noise = noise_of_logarithms(line.model.totals)
+        super().__init__(line, ("a", "b"), line.model.totals, noise, to_parameters)
 
     @property
     def sse(self) -> Quantity:

@@ -25,7 +25,8 @@ from .._input.groups import read_groups
 from .._input.options import read_count, read_level
 from .._input.points import Points
 from ..errors import FitError
-from .analysis import Analysis, TableRow
+from .analysis import Analysis
+from .records import TableRow
 from .rows import Row, Rows
 
 ACCURACY_BITS = 41  # A standard error is good to 2⁻⁴¹, which is under half of 1e-12.
