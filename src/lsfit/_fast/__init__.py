@@ -122,7 +122,9 @@ def multiply_weights(block: ArrayBlock) -> tuple[Column, int, list[int]]:
     from .products import shorter_product
 
     np, weights = sys.modules["numpy"], as_floats(block.weights)
-    valid = valid_rows(weights, block.columns)
+    valid, unread = valid_rows(weights, block.columns), []
+    if not valid.all():
+        weights, unread = weights[valid], np.flatnonzero(np.isnan(weights)).tolist()
     with np.errstate(all="ignore"):
-        factors, exponent = shorter_product(weights if valid.all() else weights[valid])
-    return Column(factors, 1), exponent, np.flatnonzero(np.isnan(weights)).tolist()
+        factors, exponent = shorter_product(weights)
+    return Column(factors, 1), exponent, unread

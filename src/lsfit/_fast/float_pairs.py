@@ -32,6 +32,7 @@ Array = Any
 
 ERROR = 2.0**-100
 UNDERFLOW = 2.0**-1000
+SPLITTER = 2.0**27 + 1  # Veltkamp's split multiplies by this, to cut off the last 27 bits.
 _LARGEST_EXACT_INT = 2**53  # Floats hold every integer up to this one, but not all beyond it.
 
 
@@ -163,9 +164,9 @@ class ArrayColumns:
     def _times(self, factor: Array, k: int) -> tuple[Array, Array]:
         """Dekker's product with column k, whose halves are found only once."""
         if k not in self._halves:
-            self._halves[k] = halves(self._columns[k])
+            self._halves[k] = _halves(self._columns[k])
         product = factor * self._columns[k]
-        return product, _lost(product, halves(factor), self._halves[k])
+        return product, _lost(product, _halves(factor), self._halves[k])
 
 
 _TINY = UNDERFLOW / ERROR  # A size that gives the bound UNDERFLOW.
@@ -212,8 +213,8 @@ def _two_sum(a: Array, b: Array) -> tuple[Array, Array]:
 
 def _two_product(a: Array, b: Array) -> tuple[Array, Array]:
     """Dekker's product: a·b rounded, and exactly what the rounding lost."""
-    product, a_halves = a * b, halves(a)
-    return product, _lost(product, a_halves, a_halves if b is a else halves(b))
+    product, a_halves = a * b, _halves(a)
+    return product, _lost(product, a_halves, a_halves if b is a else _halves(b))
 
 
 def _lost(product: Array, a: tuple[Array, Array], b: tuple[Array, Array]) -> Array:
@@ -221,9 +222,9 @@ def _lost(product: Array, a: tuple[Array, Array], b: tuple[Array, Array]) -> Arr
     return a[0] * b[0] - product + a[0] * b[1] + a[1] * b[0] + a[1] * b[1]
 
 
-def halves(value: Array) -> tuple[Array, Array]:
+def _halves(value: Array) -> tuple[Array, Array]:
     """Veltkamp's split into two floats of 26 bits each, so that a product of two is exact."""
-    spread = value * (2.0**27 + 1)
+    spread = value * SPLITTER
     head = spread - (spread - value)
     return head, value - head
 

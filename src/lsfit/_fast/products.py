@@ -3,18 +3,18 @@
 Proof. Write each mantissa as head·(1 + δ), with a head of 26 bits, so that |δ| ≤ 2⁻²⁶. The product
 of two heads is exact, which halves the number of factors. What that leaves out is the product of
 all the 1 + δ, which is exp Σ(δ − δ²/2 + ...). Rounding a δ, adding it in and leaving out its δ³/3
-each err by about 2⁻⁷⁹. The mantissas are at least ½, so nothing underflows in 7 halvings.
+each err by about 2⁻⁷⁹. The mantissas are at least ½, so nothing underflows in 8 halvings.
 """
 
 import sys
 from math import expm1, ldexp
 from typing import Any
 
-from .float_pairs import halves
+from .float_pairs import SPLITTER
 
 Array = Any
 
-_AT_A_TIME = 2**15  # This many factors stay in the processor's cache, and need 7 halvings.
+_AT_A_TIME = 2**16  # This many factors stay in the processor's cache, and need 8 halvings.
 _FEWEST = 256  # Python's integers multiply this many sooner than NumPy can halve them.
 _MANTISSA_BITS = 53
 _CORRECTION_BITS = 100  # The product of the 1 + δ is kept to this many binary places.
@@ -24,17 +24,23 @@ def shorter_product(values: Array) -> tuple[list[int], int]:
     """A few integers and an e, such that their product times 2ᵉ is nearly that of the values."""
     np = sys.modules["numpy"]
     factors, exponent = [], 0
+    # Reusing these three arrays is twice as quick as making new ones at each step.
+    scratch = np.empty((3, min(len(values), _AT_A_TIME)))
     for start in range(0, len(values), _AT_A_TIME):
-        mantissas, exponents = np.frexp(values[start : start + _AT_A_TIME])
+        some = values[start : start + _AT_A_TIME]
+        mantissas, exponents = np.frexp(some, out=(scratch[0, : len(some)], None))
         unpaired, log_correction = [], 0.0
         while len(mantissas) > _FEWEST:
             half, is_odd = divmod(len(mantissas), 2)
             if is_odd:
                 unpaired.append(mantissas[-1])
-            heads, deltas = halves(mantissas[: 2 * half])
+            deltas, heads, excess = scratch[:, : 2 * half]  # The first still holds the mantissas.
+            np.multiply(deltas, SPLITTER, out=heads)  # These two lines are Veltkamp's split.
+            heads -= np.subtract(heads, deltas, out=excess)
+            deltas -= heads
             deltas /= heads
             log_correction += deltas.sum() - deltas @ deltas / 2
-            mantissas = heads[:half] * heads[half:]
+            mantissas = np.multiply(heads[:half], heads[half:], out=deltas[:half])
 
         mantissas, last_exponents = np.frexp(np.concatenate([mantissas, unpaired]))
         factors += np.ldexp(mantissas, _MANTISSA_BITS).astype(np.int64).tolist()
