@@ -249,3 +249,17 @@ def test_a_leverage_next_to_a_tie_needs_the_bounds(container, monkeypatch):
     for kind in (FixedPoint, FloatPairs):
         monkeypatch.setattr(kind, "widened", lambda self, bits: self)
     assert not all(leverages_next_to_a_tie(container))
+
+
+@pytest.mark.parametrize(("container", "kind"), [("list", FixedPoint), ("array", FloatPairs)])
+def test_the_error_of_the_orthonormal_terms_is_counted(container, kind, monkeypatch):
+    """Terms that are good to only 48 bits must leave rows unsure, and never wrong."""
+    x, y = (draw(random.Random(seed), "gaussian", N) for seed in (1, 2))
+    true = Reference(powers(x, 1), y)
+    expected = [float(dot(t, [dot(row, t) for row in true.inverse])) for t in true.design]
+    fit, points = lsfit.fit_line(x, y), wrapped(container, x, y)
+    monkeypatch.setattr(orthonormal, "_PLACES_TO_TRY", [54])
+    monkeypatch.setattr(orthonormal, "ACCURACY_BITS", 48)
+    assert fit.diagnostics(*points).leverage == expected
+    monkeypatch.setattr(kind, "widened", lambda self, bits: self)
+    assert fit.diagnostics(*points).leverage != expected

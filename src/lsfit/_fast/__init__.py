@@ -2,6 +2,7 @@
 
 Each kernel takes numbers and returns numbers, has its proof beside it, and gives the same bits as
 the plain path. Each may leave some rows, or all, to that path. Short input never comes here.
+Only products.py is not exact: it is far more accurate than the float that is made from it.
 
 This file chooses a kernel for the sums. formulas.py is the way in for figures of each row.
 """

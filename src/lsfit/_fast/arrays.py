@@ -69,8 +69,8 @@ def sum_products(
 
     # Very large values have negative places. A scale is a whole number, so theirs is 1, and the
     # totals are shifted up instead.
-    w_shift, *shift = [max(-p, 0) for p in [*w_places, *places]]
-    shifts = [shift[0] * k for k in range(len(groups))] + shift[1:]
+    w_shift, x_shift, *other_shifts = [max(-p, 0) for p in [*w_places, *places]]
+    shifts = [x_shift * k for k in range(len(groups))] + other_shifts
     totals = [
         sums[g, h][k][m] << shifts[i] + shifts[j] + w_shift
         for (i, j), ((g, k), (h, m)) in zip(pairs, wanted)

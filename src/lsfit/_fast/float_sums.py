@@ -41,6 +41,8 @@ SMALLEST_NORM = 2.0 ** (-537 + DEPTH + 52)
 LARGEST_NORM = 2.0**498
 LARGEST_INT_NORM = 2.0**52  # When an int multiplies a float, sumprod converts it to a float.
 
+_UNLIKE_NORMS = 2.0**12  # If two norms differ by more, `_estimate` cancels too many digits to help.
+
 
 def keeps_three_doubles(sumprod: Any) -> bool:
     """Try out what the proof needs, since CPython promises only "extended precision"."""
@@ -97,13 +99,10 @@ def sum_products(columns: list[Column]) -> tuple[Matrix, list[int], list[int]] |
 
 
 def _estimate(x: Column, y: Column, tiny_rows: Sequence[int]) -> float:
-    """Roughly Σxy, from 2·Σxy = Σx² + Σy² − Σ(x − y)², which is twice as quick as sumprod.
-
-    If one norm is 2¹² times the other, that cancels too many digits to help, and this returns 0.
-    """
+    """Roughly Σxy, from 2·Σxy = Σx² + Σy² − Σ(x − y)², which is twice as quick as sumprod."""
     if x is y:
         estimate = x.norm * x.norm
-    elif 2.0**-12 < x.norm / (y.norm or 1) < 2.0**12:
+    elif 1 / _UNLIKE_NORMS < x.norm / (y.norm or 1) < _UNLIKE_NORMS:
         estimate = (x.norm * x.norm + y.norm * y.norm - dist(x.values, y.values) ** 2) / 2
     else:
         return 0.0
@@ -122,7 +121,7 @@ def _dot(a: list[float], b: list[float], estimate: float, exponent: int) -> int:
     """Σab, as a whole number of steps of 2^-exponent."""
     n = len(a)
     total = piece = int(ldexp(estimate, exponent))
-    while len(a) == n or abs(piece) >> 52:  # Go on until a piece is small enough to be exact.
+    while len(a) == n or abs(piece) >> 52:  # By the proof, a piece below 2⁵² is the last.
         a.append(ldexp(piece, -exponent))
         b.append(-1.0)
         piece = int(ldexp(_sumprod(a, b), exponent))

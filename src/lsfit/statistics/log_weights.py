@@ -2,6 +2,8 @@
 
 A sum of rounded logarithms would depend on the order of the points, and on whose `log` was used.
 So this multiplies the weights, to far more bits than a float has, and takes one logarithm.
+Order and container can then matter only if the product is within its own error of the point where
+its rounding changes. That error is at most about 2⁻⁷⁷ for each weight, against a float's 2⁻⁵³.
 """
 
 from collections.abc import Iterable, Iterator, Sequence
@@ -15,7 +17,7 @@ _BITS = 128  # A product is cut to its leading bits, which changes it by under 2
 _FACTORS_AT_A_TIME = 16  # Multiplying this many between two cuts is quickest.
 
 # A short product, such as 3 × 0.1, often lies exactly halfway between two floats, and the least
-# error would then decide its rounding. Adding 2⁻⁶⁴ of it, far more than any error, breaks the tie.
+# error would then decide its rounding. Adding 2⁻⁶⁴ of it, above the usual error, breaks the tie.
 _TIE_BREAK = 2**64
 
 _LOG_2, _ROOT_OF_HALF = log(2), sqrt(0.5)
