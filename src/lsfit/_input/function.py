@@ -110,6 +110,11 @@ def read_function(function: Any, guess: Any, vectorized: Any) -> tuple[Function,
             f"guess has no value for {', '.join(map(repr, missing))}: "
             "pass one for each parameter that has no default"
         )
+    if stranded := [name for name in [*given][positional:] if name in expected.by_position_only]:
+        raise FitError(
+            f"the function takes {stranded[0]!r} only by position, so the parameters before it "
+            "cannot be skipped: guess those too, or fix them in a lambda"
+        )
     if not given:
         raise FitError("guess is empty: pass a starting value for each parameter to fit")
     start = [_read_float(value, f"the guess for {name!r}") for name, value in given.items()]
@@ -120,6 +125,7 @@ class _Parameters(NamedTuple):
     """The parameters that a function takes after x."""
 
     by_position: list[str]
+    by_position_only: list[str]
     by_name_only: list[str]
     required: list[str]  # those that have no default
     star: str | None  # the name of *args, if it takes any number of further values
@@ -132,7 +138,7 @@ def _parameters_of(function: Callable[..., Any]) -> _Parameters:
     try:
         every = list(signature(function).parameters.values())
     except ValueError:  # Some builtins have no signature, so any guess may be right.
-        return _Parameters([], [], [], "p", takes_any_name=True)
+        return _Parameters([], [], [], [], "p", takes_any_name=True)
 
     def names(*kinds: object) -> list[str]:
         return [parameter.name for parameter in every if parameter.kind in kinds]
@@ -145,7 +151,12 @@ def _parameters_of(function: Callable[..., Any]) -> _Parameters:
     required = [p.name for p in every if p.name in named and p.default is Parameter.empty]
     star = stars[0] if stars else None
     return _Parameters(
-        by_position[1:], by_name_only, required, star, bool(names(Parameter.VAR_KEYWORD))
+        by_position[1:],
+        names(Parameter.POSITIONAL_ONLY)[1:],
+        by_name_only,
+        required,
+        star,
+        bool(names(Parameter.VAR_KEYWORD)),
     )
 
 

@@ -13,18 +13,20 @@ from sys import float_info
 
 from .._input.function import OUT_OF_DOMAIN, Function
 from .._input.vectors import Vector, extremes, formula, norm
-from ..solution.derivatives import central_difference, extrapolated, moved
+from ..solution.derivatives import central_difference, derivatives, extrapolated, moved
 from .linearization import Derivative, Linearization, Trial
 
 UNRESOLVED = 0.01  # A derivative whose relative error is above this tells nothing.
 
 _EPSILON = float_info.epsilon
 _LEAST_VARIATION = 1e-12  # As a share of f, less would leave a forward difference under 2 digits.
-_NEAR_ENOUGH = 30  # A forward step may miss the effect that it aims at by this factor.
+_NEAR_ENOUGH = 30  # A step may miss the effect, or the error, that it aims at by this factor.
 _LONGEST_JUMP = 1e4  # One try multiplies or divides a forward step by at most this.
 _FORWARD_TRIES = 16  # With the longest jumps, these cover 64 decades.
 _CENTRAL_OVER_FORWARD = 2.0**14  # The best steps are about ε^(1/5) and ε^(1/2) of a common scale.
 _CENTRAL_TRIES = 30  # Each multiplies or divides the step by 4, so these cover 18 decades.
+_ERROR_GOAL = 1e-10  # This is the relative error that central differences aim to get below.
+_LEAST_ERROR_GOAL = 1e-14  # Floats can give little better than this.
 _MOST_BEND = 0.5  # The slope on one side may differ from the derivative by this share of it.
 
 
@@ -43,6 +45,9 @@ class Observations:
     def length(self, vector: Vector) -> float:
         """√Σwv²."""
         return norm(self.weighted(vector))
+
+    def distance(self, left: Vector, right: Vector) -> float:
+        return self.length(formula(sub, left, right))
 
     def trial(self, parameters: list[float]) -> Trial | None:
         try:
@@ -66,7 +71,7 @@ class Observations:
         slope, length = self.forward_difference(trial, k, step), norm(derivative.weighted)
         if slope is None or not length:
             return inf
-        return self.length(formula(sub, slope, derivative.column)) / length
+        return self.distance(slope, derivative.column) / length
 
     def no_derivative(self, step: float) -> Derivative:
         """What stands for a derivative that no step could measure."""
@@ -119,40 +124,70 @@ class ForwardDifferences:
 class CentralDifferences:
     """The derivatives of the last linear fit, to 10 digits or more, with their errors measured."""
 
-    def __init__(self, points: Observations, steps: Sequence[float], goal: float) -> None:
-        """It begins with these steps, and keeps each unless its error is above the goal."""
-        self._points, self.trial, self._goal = points, points.trial, goal
+    def __init__(self, points: Observations, rough: Linearization) -> None:
+        """It begins with the steps that the rough derivatives suggest."""
+        self._points, self.trial = points, points.trial
+        self._goal = _goal_for_errors(rough)
         # A power of two can nearly always be added to a parameter without rounding.
-        self._steps = [ldexp(0.5, frexp(step)[1]) for step in steps]
+        self._steps = [ldexp(0.5, frexp(derivative.step)[1]) for derivative in rough.derivatives]
+        self._errors: list[float] = []
+        self._measured_at = [inf] * len(self._steps)  # the parameters that those errors are for
 
     def linearize(self, trial: Trial) -> Linearization:
         points = self._points
         rounding = _EPSILON * max(points.length(trial.values), points.length_of_y)
+        found = self._with_the_same_steps(trial.parameters) or self._measured(trial, rounding)
+        result = _with_measured_rounding(trial, found, rounding)
+        # Better derivatives may reveal a correlation that the noise of worse ones hid.
+        if (goal := _goal_for_errors(result)) < self._goal / _NEAR_ENOUGH:
+            self._goal = goal
+            return _with_measured_rounding(trial, self._measured(trial, rounding), rounding)
+        return result
+
+    def _measured(self, trial: Trial, rounding: float) -> list[Derivative]:
+        """The derivatives, with their steps chosen anew."""
         found = [self._derivative(trial, k, rounding) for k in range(len(self._steps))]
-        self._steps = [derivative.step for derivative in found]
-        # A function may round more coarsely than floats do, and then the errors show it.
-        measured = [d.error * d.step * norm(d.weighted) for d in found if d.error < UNRESOLVED]
-        return Linearization(trial, found, max([rounding, *measured]))
+        self._steps, self._errors = [d.step for d in found], [d.error for d in found]
+        self._measured_at = trial.parameters
+        return found
+
+    def _with_the_same_steps(self, parameters: list[float]) -> list[Derivative] | None:
+        """The derivatives, if the parameters have moved too little to change their errors."""
+        points, moves = self._points, map(sub, parameters, self._measured_at)
+        if any(abs(move) > step for move, step in zip(moves, self._steps)) or inf in self._errors:
+            return None
+        try:
+            columns = derivatives(points.function, points.x, parameters, self._steps)
+        except OUT_OF_DOMAIN:
+            return None
+        if not sum(map(norm, columns)) < inf:
+            return None
+        return [*map(Derivative, columns, map(points.weighted, columns), self._errors, self._steps)]
 
     def _derivative(self, trial: Trial, k: int, rounding: float) -> Derivative:
-        """The derivative by parameter k. Shrink the step, or else grow it, while that helps."""
+        """The derivative by parameter k. Shrink the step, and then grow it, while that helps."""
         points, least = self._points, ulp(trial.parameters[k])
         difference = partial(central_difference, points.function, points.x, trial.parameters, k)
         difference_at = lru_cache(maxsize=5)(difference)  # Neighbouring tries share differences.
 
         def measured(step: float) -> Derivative:
-            """Its error is how far it is from the derivative with twice the step."""
+            """The derivative with this step. Its error is its gap from that with twice the step."""
             try:
-                narrow, middle, wide = (difference_at(times * step) for times in (1, 2, 4))
+                narrow, middle = difference_at(step), difference_at(2 * step)
+                column = extrapolated(narrow, middle)
+                weighted = points.weighted(column)
+                length, gap = norm(weighted), points.distance(narrow, middle)
+                if gap > self._goal * length:
+                    gap = points.distance(column, extrapolated(middle, difference_at(4 * step)))
+                else:
+                    # Either f is linear, or both differences were rounded alike. So allow for the
+                    # rounding of a product with the parameter, which a longer step will outgrow.
+                    gap = max(gap, length * least / step)
             except OUT_OF_DOMAIN:
                 return points.no_derivative(step)
-            column = extrapolated(narrow, middle)
-            weighted = points.weighted(column)
-            change = points.length(formula(sub, column, extrapolated(middle, wide)))
-            length = norm(weighted)
-            if not (length and length + change < inf):
+            if not (length and length + gap < inf):
                 return points.no_derivative(step)
-            return Derivative(column, weighted, max(change, rounding / step) / length, step)
+            return Derivative(column, weighted, max(gap, rounding / step) / length, step)
 
         first = best = measured(max(self._steps[k], least))
         for factor in (1 / 4, 4):
@@ -168,8 +203,21 @@ class CentralDifferences:
                     factor < 1 or points.bend(trial, k, found, step) < _MOST_BEND
                 ):
                     best = found
-                elif best.error < UNRESOLVED:
+                    continue
+                # The rounding of a product with the parameter is erratic, but it fades as the
+                # step grows. So an error that it could explain is no reason to stop growing.
+                may_fade = factor > 1 and found.error < _NEAR_ENOUGH * least / step
+                if best.error < UNRESOLVED and not may_fade:
                     break
-            if best is not first and best.error < UNRESOLVED:
-                break
         return best
+
+
+def _goal_for_errors(linearization: Linearization) -> float:
+    """An error of the derivatives that is small enough, even after correlation magnifies it."""
+    return max(_LEAST_ERROR_GOAL, _ERROR_GOAL / max(linearization.inflations))
+
+
+def _with_measured_rounding(trial: Trial, found: list[Derivative], least: float) -> Linearization:
+    """A function may round more coarsely than floats do. The errors of its derivatives show it."""
+    shown = [d.error * d.step * norm(d.weighted) for d in found if d.error < UNRESOLVED]
+    return Linearization(trial, found, max([least, *shown]))

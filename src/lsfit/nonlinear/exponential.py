@@ -192,7 +192,7 @@ def _search(points: _Points, start: _Start) -> _Valley | None:
     trial = curve.trial([start.level, start.rate])
     if trial is None:
         return None
-    end, stop = minimize(curve, trial, TOLERANCE)
+    end, stop = minimize(curve, trial, TOLERANCE, cautious=False)
     is_determined = _effect_of_rate(end) > _LEAST_EFFECT and max(end.inflations) < _MOST_INFLATION
     if not (stop.has_settled and is_determined):
         return None

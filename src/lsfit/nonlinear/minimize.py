@@ -8,7 +8,7 @@ It has two stages, both in plain floats:
    are still wrong. `_refine` takes undamped steps, and judges them by their size instead.
 """
 
-from collections.abc import Collection, Sequence
+from collections.abc import Sequence
 from enum import Enum
 from math import dist, hypot, isfinite, sqrt
 from operator import mul
@@ -18,8 +18,8 @@ from .._input.vectors import dot
 from .linearization import Linearization, Trial
 from .qr import QR
 
-TOLERANCE = 1e-11  # The promise is 1e-8, but slow convergence leaves more than the next step shows.
-MOST_ROUNDS = 1000  # This limits each stage. The slowest of NIST's problems takes about 300.
+TOLERANCE = 1e-10  # The promise is 1e-8, but slow convergence leaves more than the next step shows.
+MOST_ROUNDS = 1000  # This limits each stage. The slowest of NIST's problems takes about 700.
 
 _FIRST_DAMPING = 1e-3  # This is Marquardt's λ, for derivatives that are scaled to length 1.
 _LEAST_DAMPING = 1e-300  # It must stay above 0, or multiplying could not raise it again.
@@ -30,7 +30,9 @@ _PROBE = 0.1  # A step's curvature is measured at this share of the way along it
 _MOST_CURVATURE = 0.75  # This limits acceleration over velocity, as Transtrum and Sethna advise.
 _NEARLY_FLAT = 1e-4  # The first stage ends when a step can fit only this share of the residuals.
 _PROGRESS = 0.9  # A step has shrunk if it is below this share of the smallest so far.
-_PATIENCE = 4  # The second stage ends after this many rounds in which the step has not shrunk.
+# The second stage ends after this many rounds in which the step has not shrunk: a few if rounding
+# explains that, and else many more, as steps shrink by fits and starts where residuals are large.
+_IDLE_IN_ROUNDING, _MOST_IDLE = 3, 25
 _MOST_STRETCH = 4  # One round lengthens the steps, or cuts a failed one, by at most this factor.
 _NUDGE = 1e-3  # To test a minimum, the residuals are changed by this share of their length.
 
@@ -59,31 +61,32 @@ class Problem(Protocol):
 
 
 def minimize(
-    problem: Problem, start: Trial, tolerance: float, restrained: Collection[int] = ()
+    problem: Problem, start: Trial, tolerance: float, *, cautious: bool
 ) -> tuple[Linearization, Stop]:
     """Where the search ends, and why.
 
-    It is slow to change a `restrained` parameter, given by position, by many times its own size.
+    A cautious search is slow to change any parameter by many times its own size.
     """
     now, damping = problem.linearize(start), _FIRST_DAMPING
     for _ in range(MOST_ROUNDS):
         is_flat = now.gain <= _NEARLY_FLAT * now.trial.misfit + now.rounding
-        if is_flat or not (lower := _descend(problem, now, damping, restrained)):
+        if is_flat or not (lower := _descend(problem, now, damping, cautious)):
             return _refine(problem, now, tolerance)
         trial, damping = lower
+        del now  # Its columns are freed before the next ones are made, which saves memory and time.
         now, damping = problem.linearize(trial), max(damping, _LEAST_DAMPING)
     return now, Stop.TOO_SLOW
 
 
 def _descend(
-    problem: Problem, now: Linearization, damping: float, restrained: Collection[int]
+    problem: Problem, now: Linearization, damping: float, cautious: bool
 ) -> tuple[Trial, float] | None:
     """A better trial, and the damping to go on with. None if no damping gives a better one.
 
     The *velocity* v minimizes |r − Jv|² + λ|Dv|², for the residuals r, the scaled derivatives J,
     the damping λ and the penalties D. The step is v, bent to follow the valley.
     """
-    penalties, zeros = _penalties(now, restrained), [0.0] * len(now.projection)
+    penalties, zeros = _penalties(now, cautious), [0.0] * len(now.projection)
     misfit, failures = now.trial.misfit, 0
     while damping < _MOST_DAMPING:
         damped = now.qr.with_diagonal_below([sqrt(damping) * penalty for penalty in penalties])
@@ -105,18 +108,15 @@ def _descend(
     return None
 
 
-def _penalties(now: Linearization, restrained: Collection[int]) -> list[float]:
+def _penalties(now: Linearization, cautious: bool) -> list[float]:
     """How strongly each scaled parameter is damped.
 
     Marquardt damps them all alike. But then a parameter with little effect takes huge steps,
-    often onto a plateau, from which there is no way back. So to change a restrained parameter
-    by its own size is made to cost at least as much as to change f by all of the misfit.
+    often onto a plateau, from which there is no way back. So caution makes a change by the
+    parameter's own size cost at least as much as a change of f by all of the misfit.
     """
     effects = [abs(value) * length for value, length in zip(now.trial.parameters, now.qr.lengths)]
-    return [
-        max(now.trial.misfit / effect, 1) if effect and k in restrained else 1
-        for k, effect in enumerate(effects)
-    ]
+    return [max(now.trial.misfit / effect, 1) if cautious and effect else 1 for effect in effects]
 
 
 def _bent_trial(
@@ -149,8 +149,10 @@ def _refine(problem: Problem, now: Linearization, tolerance: float) -> tuple[Lin
     for _ in range(MOST_ROUNDS):
         if least <= 1:
             return best, Stop.CONVERGED
-        if idle_rounds == _PATIENCE:
-            return best, Stop.ROUNDING if best.step_is_rounding() else Stop.STUCK
+        if idle_rounds >= _IDLE_IN_ROUNDING and best.step_is_rounding():
+            return best, Stop.ROUNDING
+        if idle_rounds == _MOST_IDLE:
+            return best, Stop.STUCK
         idle_rounds += 1
         trial = trial_after(problem, now, now.step, share)
         # A step may overshoot, and the next one mend that. But it may not undo more than it offers.

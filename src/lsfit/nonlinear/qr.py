@@ -81,7 +81,7 @@ class QR:
 
 
 def _less(vector: Vector, multiple: float, other: Vector) -> Vector:
-    return formula(lambda a, b: a - multiple * b, vector, other)
+    return formula(lambda a, b: b * -multiple + a, vector, other)
 
 
 def _divided(vector: Vector, divisor: float) -> Vector:

@@ -1,6 +1,6 @@
 """Least squares for a user's function: the search, its verdict, and the last linear fit."""
 
-from collections.abc import Collection, Iterator, Sequence
+from collections.abc import Sequence
 from math import isfinite
 from operator import sub
 from typing import NamedTuple
@@ -23,10 +23,9 @@ from .differences import (
 )
 from .linearization import Linearization, Trial
 from .minimize import TOLERANCE, Stop, lower_neighbour, minimize, trial_after
+from .qr import QR
 
-_FORWARD_TOLERANCE = 1e-8  # Forward differences have about 8 digits, so can lead no closer.
-_ERROR_GOAL = 1e-10  # The last derivatives aim at this error, once correlation has magnified it.
-_LEAST_ERROR_GOAL = 1e-14  # Floats can give little better than this.
+_FORWARD_TOLERANCE = 1e-7  # Forward differences have about 8 digits, so can lead little closer.
 # f is linear in a parameter if its slope holds to _STRAIGHT over this many difference steps,
 # which change f by about its own size.
 _LONG, _STRAIGHT = 2.0**14, 1e-3
@@ -63,50 +62,57 @@ def _linear_fit(points: Observations, end: Linearization, data: CurveData) -> Mo
 
 
 def _minimum(points: Observations, start: Trial) -> Linearization:
-    """The end of the first search that reaches a minimum, with none before it having gone lower."""
-    failures: list[tuple[Linearization, Stop]] = []
-    for restrained in _restraints(points, start):
-        end, stop = _search(points, start, restrained)
-        is_lowest = all(end.trial.misfit <= old.trial.misfit + end.rounding for old, _ in failures)
-        if stop.has_settled and is_lowest and not _undetermined(end):
-            return end
-        failures.append((end, stop))
-    raise _error(points.function, *failures[0])
+    """Search cautiously from the guess. If that fails, mend the guess, and search boldly."""
+    first, stop = _search(points, start, cautious=True)
+    if stop.has_settled and not _undetermined(first):
+        return first
+    second, second_stop = _search(points, _with_linear_fitted(points, start), cautious=False)
+    is_no_worse = second.trial.misfit <= first.trial.misfit + second.rounding
+    if is_no_worse and second_stop.has_settled and not _undetermined(second):
+        return second
+    raise _error(points.function, first, stop)
 
 
-def _restraints(points: Observations, start: Trial) -> Iterator[Collection[int]]:
-    """The parameters to hold back from large changes, in each attempt.
+def _with_linear_fitted(points: Observations, start: Trial) -> Trial:
+    """The guess, with the best values of the parameters in which f is linear, if that is better.
 
-    Holding back all of them is safest. But a scale or an offset may have to grow a millionfold,
-    or to change its sign, so the next attempt frees those in which f is linear.
+    A scale or an offset may be a millionfold too small. The other parameters then run off in
+    trying to make up for it.
     """
-    every = range(len(start.parameters))
-    yield every
-    derivatives = ForwardDifferences(points, start.parameters).linearize(start).derivatives
-    yield [
-        k
-        for k, derivative in enumerate(derivatives)
-        if not points.bend(start, k, derivative, _LONG * derivative.step) < _STRAIGHT
-    ]
-
-
-def _search(
-    points: Observations, start: Trial, restrained: Collection[int]
-) -> tuple[Linearization, Stop]:
-    """Get near with cheap derivatives, and finish with accurate ones."""
     forward = ForwardDifferences(points, start.parameters)
-    near, stop = minimize(forward, start, _FORWARD_TOLERANCE, restrained)
-    goal = max(_LEAST_ERROR_GOAL, _ERROR_GOAL / max(near.inflations))
-    central = CentralDifferences(points, [derivative.step for derivative in near.derivatives], goal)
-    if stop is Stop.TOO_SLOW:
-        return central.linearize(near.trial), stop  # These derivatives tell what went wrong.
+    linearization = forward.linearize(start)
+    slopes = {}
+    for k, derivative in enumerate(linearization.derivatives):
+        step = _LONG * derivative.step
+        if points.bend(start, k, derivative, step) < _STRAIGHT:
+            slopes[k] = points.weighted(points.forward_difference(start, k, step))
+    changes = dict(zip(slopes, QR([*slopes.values()]).fit(start.residuals)))
+    trial = trial_after(
+        forward, linearization, [changes.get(k, 0) for k in range(len(start.parameters))]
+    )
+    return trial if trial and trial.misfit < start.misfit else start
 
-    # The last cheap step often makes one round of accurate derivatives enough.
-    nearer = trial_after(forward, near, near.step) if stop is Stop.CONVERGED else None
-    end, stop = minimize(central, nearer or near.trial, TOLERANCE, restrained)
+
+def _search(points: Observations, start: Trial, *, cautious: bool) -> tuple[Linearization, Stop]:
+    """Get near with cheap derivatives, and finish with accurate ones."""
+    near, stop, central = _approach(points, start, cautious=cautious)
+    if stop is Stop.TOO_SLOW:
+        return central.linearize(near), stop  # These derivatives tell what went wrong.
+    end, stop = minimize(central, near, TOLERANCE, cautious=cautious)
     if stop.has_settled and (lower := lower_neighbour(central, end)):
-        return minimize(central, lower, TOLERANCE, restrained)
+        return minimize(central, lower, TOLERANCE, cautious=cautious)
     return end, stop
+
+
+def _approach(
+    points: Observations, start: Trial, *, cautious: bool
+) -> tuple[Trial, Stop, CentralDifferences]:
+    """Where forward differences lead, why they stop, and the differences to go on with."""
+    forward = ForwardDifferences(points, start.parameters)
+    end, stop = minimize(forward, start, _FORWARD_TOLERANCE, cautious=cautious)
+    # Taking the last cheap step often makes one round of accurate derivatives enough.
+    nearer = trial_after(forward, end, end.step) if stop is Stop.CONVERGED else None
+    return nearer or end.trial, stop, CentralDifferences(points, end)
 
 
 def _undetermined(end: Linearization) -> list[int]:
@@ -130,8 +136,8 @@ def _error(function: Function, end: Linearization, stop: Stop) -> FitError:
         return SingularError(
             f"the data do not determine {_in_words(names)}: at {place}, where the search ended, "
             f"{'each' if len(names) > 1 else 'it'} has no measurable effect on the function, or "
-            "none that other parameters cannot undo. Fix or drop a parameter, or try a guess "
-            "nearer to the data"
+            "none that other parameters cannot undo. Fix or drop a parameter, try a guess nearer "
+            "to the data, or subtract a large offset from x"
         )
     return FitError(
         f"the fit does not converge: {stop.value}. The search ended at {place}: try a guess nearer "
