@@ -1,17 +1,23 @@
-"""Correct digits of the worst coefficient of each NIST problem, for lsfit and its peers."""
+"""Correct digits of the worst parameter of each NIST problem, for lsfit and its peers."""
 
 import math
 import platform
+import statistics
 import warnings
 from fractions import Fraction
 from importlib.metadata import version
 
 import numpy as np
 import scipy.linalg
+import scipy.optimize
 import statsmodels.api as sm
 from sklearn.linear_model import LinearRegression
 
+import lsfit
+from helpers import nist_nonlinear
 from helpers.shared_data import NIST, fit_nist, nist
+
+from .nonlinear import AT_ITS_BEST
 
 
 def digits(values, certified):
@@ -41,6 +47,38 @@ def solutions(problem):
     ]
 
 
+def nonlinear_digits(name, start):
+    """The digits of lsfit, and of curve_fit by default and at its best. None if it refuses."""
+    ours, theirs = nist_nonlinear.problem(name), nist_nonlinear.problem(name, np)
+    arguments = theirs.model, theirs.x, theirs.y, theirs.starts[start]
+    for solve in (
+        lambda: lsfit.fit_nonlinear(ours.x, ours.y, ours.model, ours.starts[start]).coefficients,
+        lambda: scipy.optimize.curve_fit(*arguments)[0],
+        lambda: scipy.optimize.curve_fit(*arguments, **AT_ITS_BEST)[0],
+    ):
+        try:
+            yield nist_nonlinear.digits(solve(), ours.certified)
+        except (lsfit.FitError, RuntimeError):
+            yield None
+
+
+def print_nonlinear():
+    print("\n| Nonlinear problem, start | lsfit | curve_fit | curve_fit, at its best |")
+    print("| --- |" + " ---: |" * 3)
+    rows = {run: [*nonlinear_digits(*run)] for run in nist_nonlinear.RUNS}
+    for (name, start), row in rows.items():
+        cells = ["refused" if value is None else f"{value:.1f}" for value in row]
+        print(f"| {name}, {start + 1} |", " | ".join(cells), "|")
+    summaries = {
+        "Median": lambda column: f"{statistics.median(value or 0 for value in column):.1f}",
+        "Runs with 8 digits": lambda column: sum((value or 0) >= 8 for value in column),
+        "Refused": lambda column: column.count(None),
+        "Wrong: under 1 digit": lambda column: sum(v < 1 for v in column if v is not None),
+    }
+    for title, summary in summaries.items():
+        print(f"| {title} |", " | ".join(str(summary(c)) for c in zip(*rows.values())), "|")
+
+
 if __name__ == "__main__":
     warnings.simplefilter("ignore")
     peers = ", ".join(
@@ -56,3 +94,4 @@ if __name__ == "__main__":
             " | ".join(digits(s, problem.coefficients) for s in solutions(problem)),
             "|",
         )
+    print_nonlinear()

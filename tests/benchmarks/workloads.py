@@ -24,6 +24,8 @@ from statsmodels.regression.rolling import RollingOLS
 import lsfit
 from helpers.reference import draw
 
+from . import nonlinear
+
 rng = random.Random()  # new data on every run, so that nothing is tuned to one sample
 generator = np.random.default_rng()
 
@@ -411,9 +413,11 @@ FLOORS = [
     ("arrays: robust_table", 30_000, partial(band_or_robust_errors, what="HC3"), 0.1),
     ("lists: diagnostics, 5 predictors", 3000, partial(whole_lists, what="diagnostics"), 3),
     ("lists: prediction_band", 3000, partial(whole_lists, what="band"), 3),
+    *nonlinear.FLOORS,
 ]
 
 OTHERS = [
+    *nonlinear.OTHERS,
     ("arrays: robust_table, lags", 30_000, partial(band_or_robust_errors, what="HAC")),
     ("arrays: robust_table, groups", 30_000, partial(band_or_robust_errors, what="cluster")),
     ("arrays: line, beside linregress too", 10**6, partial(arrays, degree=1, scipy_too=True)),
