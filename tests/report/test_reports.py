@@ -351,6 +351,7 @@ def test_points_lie_at_the_ticks_of_logarithmic_axes(log, fitter):
 def test_a_power_law_is_straight_and_evenly_drawn_on_logarithmic_axes():
     x = [10.0**k for k in range(-150, 151, 50)]
     plot = lsfit.fit_power(x, [v**0.5 for v in x]).plot(x, [v**0.5 for v in x], log="xy")
+    assert "1e0" in [e.text for e in labels(plot)]
     curve = ET.fromstring(str(plot)).find(f"{SVG}svg")[-1]
     px, py = zip(*[map(float, p.split(",")) for p in curve.get("d")[1:].split()])
     assert lsfit.fit_line(px, py).se < 0.1 and max(b - a for a, b in itertools.pairwise(px)) < 1.5

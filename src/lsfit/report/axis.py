@@ -119,7 +119,11 @@ class LogAxis(Axis):
         if not self._round_values:
             ends = sorted([self.start, self.end])
             return [tick for tick in super().ticks() if ends[0] <= tick[0] <= ends[1]]
-        return [(self.pixel(value), _text(value, _PLAIN_TICK)) for value in self._round_values]
+        labels = [_text(value, _PLAIN_TICK) for value in self._round_values]
+        if any("e" in label for label in labels):  # If one needs an exponent, all get one.
+            exponents = (f"{to_decimal(value, 1):e}" for value in self._round_values)
+            labels = [text.replace("e+", "e").replace("-", "−") for text in exponents]
+        return [*zip(map(self.pixel, self._round_values), labels)]
 
     def pixel(self, value: Fraction) -> float:
         return self._pixel(to_ratio(value))

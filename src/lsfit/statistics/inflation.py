@@ -10,11 +10,12 @@ from math import nan
 
 from .._exact.ratio import Ratio, common_denominator, dot
 from ..solution import Solution
+from ..solution.exact import COLLINEAR_BITS
 from .analysis import Analysis
 
 # Columns that leave less than this share of Σw·1² unexplained make a constant but for rounding.
 # It is the share at which a fit would refuse an intercept beside them as collinear.
-_UNEXPLAINED = Ratio(1, 2**90)
+_UNEXPLAINED = Ratio(1, 2**COLLINEAR_BITS)
 
 
 def variance_inflation(analysis: Analysis) -> tuple[float, ...]:

@@ -20,12 +20,13 @@ from .._fast.combination import Combination
 from .._fast.formulas import Columns, on_arrays, on_lists
 from .._input.points import Points
 from .._input.sigma import weight_of
+from ..solution.exact import COLLINEAR_BITS
 from .analysis import Analysis
 from .evaluation import for_every_row, value_combination
 from .fitted_points import check_fitted
 
 # A leverage within this of 1 counts as 1. It is the share at which predictors count as collinear.
-_NEGLIGIBLE_GAP = Ratio(1, 2**90)
+_NEGLIGIBLE_GAP = Ratio(1, 2**COLLINEAR_BITS)
 _SPARE_BITS = 32  # A number that goes on through a formula is found to this many more bits.
 
 
