@@ -65,6 +65,11 @@ def test_steep_data_far_from_zero_get_a_cure_that_works():
         fit_absolute([0.3, 0.1 + 0.2], [1, 2])
 
 
+def test_x_whose_range_overflows():
+    with pytest.raises(FitError, match="rescale x"):
+        fit_absolute([-1e308, 0, 1e308], [1, 2, 4])
+
+
 def least_sse_on_a_grid(x, y):
     """The least SSE over 4,000 rates, and whether a spike at one end does as well."""
     np = need("numpy")

@@ -5,16 +5,17 @@ for f to be nearly linear. The size of a parameter says little about either: the
 narrow peak may be a Unix time, and a guess may be 0. So steps are chosen by their effect on f.
 """
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from functools import lru_cache, partial
 from math import frexp, inf, ldexp, sqrt, ulp
-from operator import mul, sub
+from operator import sub
 from sys import float_info
 
-from .._input.function import OUT_OF_DOMAIN, Function
-from .._input.vectors import Vector, extremes, formula, norm
-from ..solution.derivatives import central_difference, derivatives, extrapolated, moved
+from .._input.function import OUT_OF_DOMAIN
+from .._input.vectors import Vector, extremes, norm
+from ..solution.derivatives import central_difference, derivatives, extrapolated
 from .linearization import Derivative, Linearization, Trial
+from .observations import Observations
 
 UNRESOLVED = 0.01  # A derivative whose relative error is above this tells nothing.
 
@@ -28,55 +29,6 @@ _CENTRAL_TRIES = 30  # Each multiplies or divides the step by 4, so these cover 
 _ERROR_GOAL = 1e-10  # This is the relative error that central differences aim to get below.
 _LEAST_ERROR_GOAL = 1e-14  # Floats can give little better than this.
 _MOST_BEND = 0.5  # The slope on one side may differ from the derivative by this share of it.
-
-
-class Observations:
-    """A function, and the points as floats in the form that it works with."""
-
-    def __init__(self, function: Function, x: Vector, y: Vector, root_weights: Vector) -> None:
-        self.function, self.x, self.y = function, function.column(x), function.column(y)
-        self._root_weights = None if root_weights is None else function.column(root_weights)
-        self.length_of_y = self.length(self.y)
-
-    def weighted(self, vector: Vector) -> Vector:
-        """The vector times √w."""
-        return vector if self._root_weights is None else formula(mul, vector, self._root_weights)
-
-    def length(self, vector: Vector) -> float:
-        """√Σwv²."""
-        return norm(self.weighted(vector))
-
-    def distance(self, left: Vector, right: Vector) -> float:
-        return self.length(formula(sub, left, right))
-
-    def trial(self, parameters: list[float]) -> Trial | None:
-        try:
-            values = self.function.values(self.x, parameters)
-        except OUT_OF_DOMAIN:
-            return None
-        residuals = self.weighted(formula(sub, self.y, values))
-        misfit = norm(residuals)
-        return Trial(parameters, values, residuals, misfit) if misfit < inf else None
-
-    def forward_difference(self, trial: Trial, k: int, step: float) -> Vector | None:
-        """(f(p + h) − f(p)) / h for parameter k, or None if f raises there."""
-        try:
-            values = self.function.values(self.x, moved(trial.parameters, k, step))
-        except OUT_OF_DOMAIN:
-            return None
-        return formula(lambda after, before: (after - before) / step, values, trial.values)
-
-    def bend(self, trial: Trial, k: int, derivative: Derivative, step: float) -> float:
-        """How far the slope over this step of parameter k is from the derivative, as a share."""
-        slope, length = self.forward_difference(trial, k, step), norm(derivative.weighted)
-        if slope is None or not length:
-            return inf
-        return self.distance(slope, derivative.column) / length
-
-    def no_derivative(self, step: float) -> Derivative:
-        """What stands for a derivative that no step could measure."""
-        zeros = formula(lambda y: 0 * y, self.y)
-        return Derivative(zeros, zeros, inf, step)
 
 
 class ForwardDifferences:
@@ -99,7 +51,7 @@ class ForwardDifferences:
     def _derivative(self, trial: Trial, k: int, size: float) -> Derivative:
         """The derivative by parameter k, from a step that changes f by a set share of `size`."""
         points, value, step = self._points, trial.parameters[k], self._steps[k]
-        first = None
+        first = None  # If no step has the right effect, the first with any effect must do.
         for _ in range(_FORWARD_TRIES):
             step = (value + step) - value or ulp(value)  # This step can be added without rounding.
             column = points.forward_difference(trial, k, step)
@@ -168,35 +120,17 @@ class CentralDifferences:
         """The derivative by parameter k. Shrink the step, and then grow it, while that helps."""
         points, least = self._points, ulp(trial.parameters[k])
         difference = partial(central_difference, points.function, points.x, trial.parameters, k)
-        difference_at = lru_cache(maxsize=5)(difference)  # Neighbouring tries share differences.
-
-        def measured(step: float) -> Derivative:
-            """The derivative with this step. Its error is its gap from that with twice the step."""
-            try:
-                narrow, middle = difference_at(step), difference_at(2 * step)
-                column = extrapolated(narrow, middle)
-                weighted = points.weighted(column)
-                length, gap = norm(weighted), points.distance(narrow, middle)
-                if gap > self._goal * length:
-                    gap = points.distance(column, extrapolated(middle, difference_at(4 * step)))
-                else:
-                    # Either f is linear, or both differences were rounded alike. So allow for the
-                    # rounding of a product with the parameter, which a longer step will outgrow.
-                    gap = max(gap, length * least / step)
-            except OUT_OF_DOMAIN:
-                return points.no_derivative(step)
-            if not (length and length + gap < inf):
-                return points.no_derivative(step)
-            return Derivative(column, weighted, max(gap, rounding / step) / length, step)
-
-        first = best = measured(max(self._steps[k], least))
+        # Each try needs up to three differences, and shares one of them with the next try.
+        with_step = partial(self._with_step, lru_cache(maxsize=5)(difference), least, rounding)
+        first = max(self._steps[k], least)
+        best = with_step(first)
         for factor in (1 / 4, 4):
-            step = first.step
+            step = first
             for _ in range(_CENTRAL_TRIES):
                 step *= factor
                 if best.error <= self._goal or not least <= step < inf:
                     break
-                found = measured(step)
+                found = with_step(step)
                 # A long step from a plateau may reach the slope beyond its edge, and find steady
                 # differences there. But they are the mean of two sides that disagree.
                 if found.error < best.error and (
@@ -210,6 +144,31 @@ class CentralDifferences:
                 if best.error < UNRESOLVED and not may_fade:
                     break
         return best
+
+    def _with_step(
+        self, difference: Callable[[float], Vector], least: float, rounding: float, step: float
+    ) -> Derivative:
+        """The derivative from this step. Its error is its gap from the one with twice the step.
+
+        `least` is the smallest change that the parameter can make, and `rounding` is that of f.
+        """
+        points = self._points
+        try:
+            narrow, middle = difference(step), difference(2 * step)
+            column = extrapolated(narrow, middle)
+            weighted = points.weighted(column)
+            length, gap = norm(weighted), points.distance(narrow, middle)
+            if gap > self._goal * length:
+                gap = points.distance(column, extrapolated(middle, difference(4 * step)))
+            else:
+                # Either f is linear, or both differences were rounded alike. So allow for the
+                # rounding of a product with the parameter, which a longer step will outgrow.
+                gap = max(gap, length * least / step)
+        except OUT_OF_DOMAIN:
+            return points.no_derivative(step)
+        if not (length and length + gap < inf):
+            return points.no_derivative(step)
+        return Derivative(column, weighted, max(gap, rounding / step) / length, step)
 
 
 def _goal_for_errors(linearization: Linearization) -> float:

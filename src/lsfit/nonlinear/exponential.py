@@ -62,6 +62,8 @@ def least_squares_in_y(x: Vector, y: Vector, sigma: Vector | None) -> tuple[Mode
     low, high = extremes(x) if len(x) else (0, 0)
     if low == high:
         fit_line(x, y)  # This raises the error for too few distinct x.
+    if high - low == inf:
+        raise FitError("the range of x is past the range of floats: rescale x")
     with without_warnings():
         points = _Points(x, y, sigma, low, high)
         valley = _deepest_valley(points) if points.length else None

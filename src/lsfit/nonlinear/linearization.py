@@ -20,7 +20,7 @@ class Trial(NamedTuple):
     """A model at some parameters."""
 
     parameters: list[float]
-    values: Vector  # f
+    values: Vector  # f at each x, kept for the problem to make its derivatives from
     residuals: Vector  # √w·(y − f)
     misfit: float  # the length of the residuals, which is √SSE
 
@@ -28,8 +28,8 @@ class Trial(NamedTuple):
 class Derivative(NamedTuple):
     """The derivative of a model by one parameter."""
 
-    column: Vector  # ∂f/∂p at each x
-    weighted: Vector  # the same, times √w
+    column: Vector  # ∂f/∂p at each x, in the units of the trial's values
+    weighted: Vector  # √w·∂f/∂p
     error: float  # as a share of the length of `weighted`
     step: float  # a change of the parameter so small that f is linear in it
 

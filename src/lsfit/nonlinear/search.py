@@ -15,20 +15,17 @@ from .._input.vectors import formula, listed, without_warnings
 from ..errors import FitError, SingularError
 from ..fitting import model_of
 from ..solution.model import Model
-from .differences import (
-    UNRESOLVED,
-    CentralDifferences,
-    ForwardDifferences,
-    Observations,
-)
+from .differences import UNRESOLVED, CentralDifferences, ForwardDifferences
 from .linearization import Linearization, Trial
 from .minimize import TOLERANCE, Stop, lower_neighbour, minimize, trial_after
+from .observations import Observations
 from .qr import QR
 
 _FORWARD_TOLERANCE = 1e-7  # Forward differences have about 8 digits, so can lead little closer.
 # f is linear in a parameter if its slope holds to _STRAIGHT over this many difference steps,
 # which change f by about its own size.
 _LONG, _STRAIGHT = 2.0**14, 1e-3
+_LEAST_ERROR = 1e-15  # A derivative is held in floats, so it is never trusted beyond this.
 
 
 class Minimum(NamedTuple):
@@ -121,7 +118,8 @@ def _undetermined(end: Linearization) -> list[int]:
     A parameter's own effect is the share 1 / inflation of its derivative, which the others
     cannot reproduce. Among derivatives that reproduce one another, the largest error counts.
     """
-    pairs = [(d.error, inflation) for d, inflation in zip(end.derivatives, end.inflations)]
+    errors = [max(derivative.error, _LEAST_ERROR) for derivative in end.derivatives]
+    pairs = list(zip(errors, end.inflations))
     reproduced = [error for error, inflation in pairs if error < UNRESOLVED < error * inflation]
     return [
         k
