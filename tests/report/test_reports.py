@@ -368,6 +368,8 @@ def test_what_a_logarithmic_axis_cannot_show():
     for x, y, log, place in [([1, 0], [1, 1], "x", r"x\[1\]"), ([1, 2], [-1, 1], "xy", r"y\[0\]")]:
         with pytest.raises(lsfit.FitError, match=place + " is not above 0"):
             fit.plot(x, y, log=log)
+    with pytest.raises(lsfit.FitError, match="too small beside its error"):
+        fit.plot([1], [1e-320], log="y")
     with pytest.raises(TypeError, match='log is True: pass "x"'):
         fit.plot(X, Y, log=True)
 

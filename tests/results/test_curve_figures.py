@@ -350,3 +350,12 @@ def test_intervals_cover_at_their_nominal_rate(name):
         ]
         hits = [count + (low <= true <= high) for count, (true, (low, high)) in zip(hits, checks)]
     assert [count / trials for count in hits] == pytest.approx([0.95] * 3, abs=0.02)
+
+
+@pytest.mark.parametrize("errors", ["relative", "absolute"])
+@pytest.mark.parametrize("sigma", ["0.1", ["0.1"] * 7])
+def test_floats_stand_for_the_text_that_was_fitted(errors, sigma):
+    x = [f"{v}.1" for v in X]
+    fit = lsfit.fit_power(x, map(str, Y), errors=errors, sigma=sigma)
+    as_floats = 0.1 if sigma == "0.1" else [0.1] * 7
+    assert str(fit) in str(fit.explain(map(float, x), Y, sigma=as_floats))

@@ -115,3 +115,15 @@ def test_where_the_function_is_not_defined():
         assert isinstance(caught.value.__cause__, ValueError)
     assert "confidence band" in str(fit.plot([-3, 3], [-6, 12]))
     assert fit.x_for(fit(1.001)).interval.low == -math.inf  # It is still open at the edge.
+
+
+def test_a_y_of_all_zeros():
+    fit = lsfit.fit_nonlinear(X, [0] * 6, lambda x, a, b: a + b * x, [1, 1])
+    assert str(fit) == "a = 0, b = 0" and all(map(math.isnan, fit.p_values))
+
+
+def test_a_vectorized_function_gives_plain_floats():
+    np = need("numpy")
+    fit = lsfit.fit_nonlinear(X, Y, lambda x, a: a * np.sqrt(x), [1], vectorized=True)
+    figures = [fit(1), *fit.predict(X), *fit.residuals(X, Y), *fit.mean_band(X).low]
+    assert {*map(type, figures)} == {float}

@@ -139,6 +139,15 @@ def test_a_weight_may_pin_a_whole_number():
     assert lsfit.fit_line(x, y, weights=w).exact_coefficients == true
 
 
+def test_it_may_at_a_high_degree_too():
+    x, w = range(1, 21), [1, 1, 1, 1, 1e36] + [1] * 15
+    y = [v * v % 7 for v in x]
+    true = Reference(powers(x, 8), y, w).coefficients
+    assert lsfit.fit_polynomial(x, y, 8, weights=w).coefficients == tuple(map(float, true))
+    with pytest.raises(lsfit.SingularError, match="needs 9 distinct x values, but the data have 7"):
+        lsfit.fit_polynomial([v % 7 for v in x], y, 8, weights=w)
+
+
 def all_nan(values):
     return all(map(math.isnan, values))
 

@@ -14,7 +14,8 @@ errors of its operands can do to its result.
 - Overflow gives inf or nan, and every later operation passes one of the two on, in the value or
   in the bound. Neither passes the test in `rounded`.
 - Underflow does not affect a sum. In a product, a quotient, a root or a bound it loses under
-  2⁻¹⁰⁷⁰, which UNDERFLOW covers.
+  2⁻¹⁰⁷⁰, which UNDERFLOW covers. A sum need not add that for its own bound, since every inexact
+  operand carries it already.
 """
 
 from __future__ import annotations

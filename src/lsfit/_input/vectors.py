@@ -82,9 +82,9 @@ def at_least(vector: Vector, least: float) -> Vector:
     return vector.clip(least, None)
 
 
-def like(model: Vector, values: list[float]) -> Vector:
+def like(model: Vector, values: Vector) -> Vector:
     """The values, as a list if `model` is one, and else as an array."""
-    return values if isinstance(model, list) else sys.modules["numpy"].array(values)
+    return listed(values) if isinstance(model, list) else sys.modules["numpy"].asarray(values)
 
 
 def listed(vector: Vector) -> list[Any]:

@@ -19,12 +19,13 @@ from .._exact.transforms import reweighted
 from .._input.curve_data import CurveData
 from .._input.function import read_function
 from .._input.options import read_choice
+from .._input.points import Points
 from .._input.sigma import weight_of
 from .._input.types import NanPolicy, Number, Numbers, Sigma
-from .._input.vectors import Vector, extremes
+from .._input.vectors import extremes
 from ..fitting import fit_line
 from ..results.curve import CurveFit, curve_values
-from ..results.curve_base import weighted_points
+from ..results.curve_base import points_in_floats, weighted_points
 from ..results.nonlinear import NonlinearFit
 from ..results.polynomial import LineFit
 from ..statistics.curve import Curve
@@ -63,9 +64,8 @@ def fit_nonlinear(
     model_function, start = read_function(function, guess, vectorized)
     data = CurveData.read(x, y, weights, sigma, nan_policy)
     parameters, steps, linear_fit = find_minimum(model_function, start, data)
-    xs, ys = data.points.floats(0, "x"), data.points.floats(1, "y")
-    points = _totals(xs, ys, data)
-    return NonlinearFit(model_function, parameters, steps, linear_fit, points, extremes(xs))
+    points, ends = _totals(points_in_floats(data)), extremes(data.points.floats(0, "x"))
+    return NonlinearFit(model_function, parameters, steps, linear_fit, points, ends)
 
 
 def fit_exponential(
@@ -139,11 +139,11 @@ def _through_ln_y(kind: str, x: Any, y: Any, errors: Any, sigma: Any, nan_policy
     low, high = (end.as_integer_ratio() for end in extremes(line_x))
     curve = Curve(kind, line._analysis, is_absolute, data.one_sigma, sign, (low, high))
     if is_absolute:
-        return CurveFit(curve, line, points=_totals(line_x, data.y, data))
-    return CurveFit(curve, line, in_y=_totals(curve_values(curve, line, line_x), data.y, data))
+        return CurveFit(curve, line, points=_totals(points_in_floats(data)))
+    in_y = weighted_points(curve_values(curve, line, line_x), data.y, data)
+    return CurveFit(curve, line, in_y=_totals(in_y))
 
 
-def _totals(x: Vector, y: Vector, data: CurveData) -> Totals:
-    """The totals of two columns, with the weights of the data."""
-    totals = accumulate(LINE, weighted_points(x, y, data).with_arrays())
-    return reweighted(totals, weight_of(data.one_sigma)) if data.one_sigma else totals
+def _totals(points: Points) -> Totals:
+    totals = accumulate(LINE, points.with_arrays())
+    return reweighted(totals, weight_of(points.sigma)) if points.sigma else totals

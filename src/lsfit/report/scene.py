@@ -213,10 +213,16 @@ def _relative(
 ) -> tuple[str, list[Column], list[Fraction]]:
     """The label, residuals and bars for a logarithmic y, where small points must show too."""
     ys = _fractions(heights)
-    label, shares = "residual / y", [float(e / y) for e, y in zip(_fractions(residuals), ys)]
+    label = "residual / y"
+    shares, lengths = (
+        [float(to_ratio(value / y)) for value, y in zip(values, ys)]
+        for values in (_fractions(residuals), bars)
+    )
+    if any(map(isinf, shares + lengths)):
+        raise FitError("a y is too small beside its error to be drawn: leave it out, or drop log=")
     if max(shares) < 1:  # The fit is then above 0 at every point, so it has a logarithm.
         label, shares = "ln (y / fit)", [-log1p(-share) for share in shares]
-    return label, [Column(shares, FLOATS)], [Fraction(float(bar / y)) for bar, y in zip(bars, ys)]
+    return label, [Column(shares, FLOATS)], [*map(Fraction, lengths)]
 
 
 def _bar_lengths(rows: list[int], sigmas: list[float]) -> list[Fraction]:

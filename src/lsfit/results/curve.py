@@ -28,7 +28,7 @@ from ..statistics.fitted_points import check_fitted
 from ..statistics.nonlinear import NonlinearAnalysis, RelativeAnalysis, noise_of_logarithms
 from ..statistics.records import Band, Calibration, Diagnostics, Interval
 from . import storage
-from .curve_base import BaseCurve, weighted_points
+from .curve_base import BaseCurve, points_in_floats, weighted_points
 from .polynomial import LineFit
 
 if TYPE_CHECKING:
@@ -57,7 +57,7 @@ class CurveFit(BaseCurve):
     ) -> None:
         """An exponential or a power needs the totals of y itself, as its line is of ln y.
 
-        They are either `in_y`, of y against the curve, or `points`, of y against the line's x.
+        They are either `in_y`, of y against the curve, or `points`, of y against x.
         """
         vars(self).update(_curve=curve, _line=line, _in_y=in_y, _points=points)
 
@@ -184,8 +184,10 @@ class CurveFit(BaseCurve):
     def _as_summed(self, data: CurveData) -> tuple[Totals, Iterable[Block]]:
         if not self._curve.is_iterated:
             return self._analysis.model.totals, self._line_points(data).with_weights()
-        x = data.line_x(self._curve.has_ln_x) if self._points else self._values(data.points, "x")
-        return self._analysis.y_totals, weighted_points(x, data.y, data).with_weights()
+        if self._points:
+            return self._points, points_in_floats(data).with_weights()
+        values = self._values(data.points, "x")  # A pickle of version 2 has only `in_y`.
+        return self._analysis.y_totals, weighted_points(values, data.y, data).with_weights()
 
     def _diagnose(self, data: CurveData) -> Diagnostics:
         if self._curve.is_iterated:

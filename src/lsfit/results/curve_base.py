@@ -118,3 +118,10 @@ class BaseCurve(FitOfOneX):
 def weighted_points(x: Vector, y: Vector, data: CurveData) -> Points:
     """Two columns that come from the data, with the data's weights or σ."""
     return Points([Source(x, "x"), Source(y, "y")], data.weights, "raise", data.sigma)
+
+
+def points_in_floats(data: CurveData) -> Points:
+    """The points as a search sees them. Text and its floats then give the same totals."""
+    x, y = data.points.floats(0, "x"), data.points.floats(1, "y")
+    sigma = float(data.one_sigma) if data.one_sigma else data.sigmas()
+    return weighted_points(x, y, data._replace(sigma=sigma))

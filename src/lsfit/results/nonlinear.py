@@ -27,7 +27,7 @@ from ..statistics.calibration import calibrate_curve
 from ..statistics.nonlinear import NonlinearAnalysis, noise_of_values
 from ..statistics.records import NO_CALIBRATION, Calibration
 from . import storage
-from .curve_base import BaseCurve, weighted_points
+from .curve_base import BaseCurve, points_in_floats
 
 if TYPE_CHECKING:
     from ..report.equation import Equation
@@ -113,8 +113,7 @@ class NonlinearFit(BaseCurve):
         return to_ratio(value), self._analysis.solution.leverage(*terms)
 
     def _as_summed(self, data: CurveData) -> tuple[Totals, Iterable[Block]]:
-        x, y = data.points.floats(0, "x"), data.points.floats(1, "y")
-        return self._analysis.y_totals, weighted_points(x, y, data).with_weights()
+        return self._analysis.y_totals, points_in_floats(data).with_weights()
 
     # Reading it backwards
 

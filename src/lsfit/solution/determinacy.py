@@ -54,10 +54,10 @@ def _check_distinct_x(solution: "AnySolution") -> None:
     float x may be at most about 1e30·(spread of x / x)² times the others.
     """
     totals, fitted = solution.totals, solution.fitted
-    # With no rounding in x, a tiny ratio comes from the weights, and is real. But only the exact
-    # solver has shown by now that it is not zero.
+    # With no rounding in x, a tiny ratio comes from the weights, and is real. Without weights
+    # it can only be a true zero, which the exact solver has ruled out by now and the other has not.
     is_unrounded = denominator_of_square(totals, X) < _SIMPLE_DENOMINATOR
-    if is_unrounded and isinstance(solution, ExactSolution):
+    if is_unrounded and (totals.is_weighted or isinstance(solution, ExactSolution)):
         return
     rounding = totals.total(X, X) / totals.total(0, 0) * _ROUNDING_VARIANCE
     for k in range(1, len(fitted)):

@@ -2,7 +2,8 @@
 
 A float needs only about 60 correct bits, and a proof that they are correct. Where the two bounds
 round to different floats, iterative refinement narrows them, and in the end finds the exact
-value. So every figure has the bits that exact elimination would give.
+value. So every figure has the bits that exact elimination would give, except that a result too
+small for any float may be 0.0 in place of −0.0.
 
 With G = XᵀWX and h = XᵀWy, each quantity is a product uᵀG⁻¹v. If eₖ is column k of the identity
 matrix and t holds the terms of a point, then

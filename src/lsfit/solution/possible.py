@@ -46,8 +46,8 @@ def _is_possible(rows: Matrix, n: int, degree: int) -> bool:
 def _is_proved_impossible(rows: Matrix, n: int, bits: int) -> bool:
     """The same test in fixed point, for a large matrix. It never refuses possible totals.
 
-    It passes impossible ones only if they are within about 2^-bits of their size from possible
-    ones, which is far less than a change in the last bit of a float.
+    It can miss an impossibility that is below about 2^-bits of the totals' own size. That is far
+    below the last bit of ordinary floats, but not if one huge point makes up the totals.
     """
     if any(row[k] <= 0 and any(row) for k, row in enumerate(rows)):
         return True

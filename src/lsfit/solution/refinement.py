@@ -97,7 +97,11 @@ class System:
         return _exact(numerators, common)
 
     def _by_elimination(self) -> Estimate:
-        """The exact solution, for when refinement has taken as long as this would have."""
+        """The exact solution, for when refinement has taken as long as this would have.
+
+        The determinant is positive. The ridge lets A have only tiny negative eigenvalues, and
+        the proof of the inverse shows that it has no tiny ones at all.
+        """
         rows = [[*row, v] for row, v in zip(self._matrix.rows, self.right_side)]
         determinant = eliminate(rows, symmetric=True)[-1]
         return _exact(back_substitute(rows, len(rows)), determinant)

@@ -7,6 +7,7 @@ Every formula of `Analysis` then applies. Only the names, and the totals of y, a
 
 from collections.abc import Callable
 from math import inf, nan
+from sys import float_info
 
 from .._exact.enclosure import Quantity
 from .._exact.ratio import ONE, ZERO, Ratio, to_ratio
@@ -67,7 +68,8 @@ class NonlinearAnalysis(Analysis):
 
 def noise_of_values(points: Totals) -> Ratio:
     """Σw(ε·y)². A function's values are rounded floats, even where the data are exact."""
-    return points.total(LINE.y, LINE.y) * EPSILON_SQUARED
+    least = to_ratio(float_info.min)  # Below this, floats are rounded by a fixed amount.
+    return (points.total(LINE.y, LINE.y) + points.total(0, 0) * least * least) * EPSILON_SQUARED
 
 
 def noise_of_logarithms(line: Totals) -> Ratio:
