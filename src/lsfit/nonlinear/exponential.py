@@ -72,7 +72,7 @@ def least_squares_in_y(x: Vector, y: Vector, sigma: Vector | None) -> tuple[Mode
                 "the fit does not converge: no one curve is best, as when a spike at one end fits "
                 "better than any other. Check the data, or try another model"
             )
-    model = Model(valley.curve.line_totals(x, valley.end.trial), 1, known_sigma=sigma is not None)
+    model = Model(valley.curve.line_totals(x, valley.bottom), 1, known_sigma=sigma is not None)
     try:
         model.solve(model.fitted)
     except SingularError:
@@ -167,9 +167,10 @@ class _Start(NamedTuple):
 
 
 class _Valley(NamedTuple):
-    explained: float  # the share of Σwy²
     curve: _Exponential
-    end: Linearization
+    bottom: Trial
+    explained: float  # the share of Σwy²
+    stderr_of_rate: float
 
 
 def _deepest_valley(points: _Points) -> _Valley | None:
@@ -182,7 +183,7 @@ def _deepest_valley(points: _Points) -> _Valley | None:
     for (before, _), (explained, start), (after, _) in zip(survey, survey[1:], survey[2:]):
         if before < explained >= after and explained >= _WORTH_SEARCHING * most:
             valley = _search(points, start)
-            if valley and (best is None or valley.end.trial.misfit < best.end.trial.misfit):
+            if valley and (best is None or valley.bottom.misfit < best.bottom.misfit):
                 best = valley
     # The survey ends in a spike on each side. If one of those fits best, there is no minimum.
     return best if best and best.explained > most - _SURVEY_ROUNDING else None
@@ -195,23 +196,20 @@ def _search(points: _Points, start: _Start) -> _Valley | None:
     if trial is None:
         return None
     end, stop = minimize(curve, trial, TOLERANCE, cautious=False)
-    is_determined = _effect_of_rate(end) > _LEAST_EFFECT and max(end.inflations) < _MOST_INFLATION
+    # This is how much a unit of the rate changes the curve, beyond what the level can undo.
+    effect_of_rate = norm(end.derivatives[1].weighted) / end.inflations[1]
+    is_determined = effect_of_rate > _LEAST_EFFECT and max(end.inflations) < _MOST_INFLATION
     if not (stop.has_settled and is_determined):
         return None
-    return _Valley(1 - (end.trial.misfit / points.length) ** 2, curve, end)
-
-
-def _effect_of_rate(end: Linearization) -> float:
-    """How much a unit of the rate changes the curve, beyond what the level can undo."""
-    return norm(end.derivatives[1].weighted) / end.inflations[1]
+    misfit, freedom = end.trial.misfit, max(len(start.u) - 2, 1)
+    explained = 1 - (misfit / points.length) ** 2
+    return _Valley(curve, end.trial, explained, misfit / sqrt(freedom) / effect_of_rate)
 
 
 def _is_beyond_doubt(valley: _Valley) -> bool:
     """Whether it fits too well, and is too sharply defined, for another valley to be deeper."""
-    trial = valley.end.trial
-    freedom = max(len(trial.residuals) - 2, 1)
-    stderr = trial.misfit / sqrt(freedom) / _effect_of_rate(valley.end)
-    is_sharp = stderr < _VAGUE_RATE * max(abs(trial.parameters[1]), 1)
+    _, rate = valley.bottom.parameters
+    is_sharp = valley.stderr_of_rate < _VAGUE_RATE * max(abs(rate), 1)
     return is_sharp and 1 - valley.explained < _POOR_FIT
 
 
