@@ -20,7 +20,8 @@ from ._input.system import read_system
 from ._input.types import Numbers, Rows
 from .errors import SingularError
 
-_ALWAYS_QUICK = 3  # This many equations stay within the limit of work, whatever their numbers.
+# Up to this many equations are quick to solve whatever their numbers, so their work is not checked.
+_ALWAYS_QUICK = 3
 
 
 def elimination_steps(rows: Matrix, *, symmetric: bool) -> Iterator[int]:
@@ -50,7 +51,7 @@ def elimination_steps(rows: Matrix, *, symmetric: bool) -> Iterator[int]:
 
 
 def eliminate(rows: Matrix, *, symmetric: bool) -> list[int]:
-    """Take every step, and return the pivots.
+    """Make `rows` triangular, in place, and return the pivots.
 
     >>> rows = [[2, 1, 5], [1, 3, 10]]  # 2a + b = 5 and a + 3b = 10
     >>> eliminate(rows, symmetric=True), back_substitute(rows, 2)  # a = 5/5 and b = 15/5

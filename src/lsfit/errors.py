@@ -1,4 +1,4 @@
-"""The two exceptions. A value of the wrong type is a plain TypeError."""
+"""lsfit's two exceptions. A value of the wrong type raises a plain TypeError instead."""
 
 
 class FitError(ValueError):

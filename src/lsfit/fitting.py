@@ -1,4 +1,8 @@
-"""The functions that users call for a linear fit. Each reads the points and sums them."""
+"""The functions that users call for a linear fit. Each reads the points and sums them.
+
+A model's *terms* are 1, the powers of x or the predictors, and y. The *totals* are the sums over
+the points of each product of two terms: N, Σx, Σxy and so on.
+"""
 
 from collections.abc import Iterable
 from typing import Literal, overload
@@ -44,7 +48,7 @@ def fit_line(
 
     `weights` multiply the squared errors. Or pass `sigma`, the known standard deviation of y,
     for standard errors that are not scaled by the scatter. `fit_intercept=False` forces the
-    line through the origin, and `intercept=` through another height. `nan_policy="omit"`
+    line through the origin, and `intercept=` through a given y at x = 0. `nan_policy="omit"`
     drops the points that have a missing value.
 
     >>> fit = fit_line([0, 1, 3, 7, 9], [1, 2, 4, 5, 8])
@@ -95,7 +99,7 @@ def fit_multiple(
     """Fit y = b₀ + b₁x₁ + b₂x₂ + ..., with the keywords of `fit_line`.
 
     `rows` has one sequence of predictor values per observation, or is a 2-D array,
-    a table or a dict of columns. Its labels, if any, are the default `names`.
+    a table or a dict of columns. Its column names, if any, are the default `names`.
 
     >>> rows = [[50, 1], [70, 2], [90, 2], [120, 4]]
     >>> print(fit_multiple(rows, [130, 190, 230, 330], names=["area", "rooms"]))

@@ -1,6 +1,7 @@
 """Step 2, the normal equations: the sums, set out as a matrix.
 
-SSE = Σw(y − Σ bⱼtⱼ)² is least where its derivative by each coefficient bᵢ is zero:
+The *terms* tⱼ are what the coefficients multiply: 1, and the powers of x or the predictors. With
+weights w, SSE = Σw(y − Σ bⱼtⱼ)² is least where its derivative by each coefficient bᵢ is zero:
 
     Σⱼ (Σw·tᵢ·tⱼ)·bⱼ = Σw·tᵢ·y        for each term tᵢ
 
@@ -9,6 +10,9 @@ For a quadratic, whose terms are 1, x and x², that is
     N     Σx    Σx²  |  Σy
     Σx    Σx²   Σx³  |  Σxy
     Σx²   Σx³   Σx⁴  |  Σx²y
+
+The sums are held as integers: each term, and the weight, has been multiplied by its *scale*, a
+common denominator of its values.
 """
 
 from collections.abc import Sequence

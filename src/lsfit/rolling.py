@@ -2,6 +2,9 @@
 
 The sum over a window is the difference of two running totals. In floats that loses digits, but
 in integers it is exact, and it costs the same for a window of any size.
+
+A window's x may differ only by float rounding. That is ruled out if Σ(x − x̄)² is more than
+2^-COLLINEAR_BITS of Σx². Otherwise an ordinary fit decides whether there is a line.
 """
 
 from bisect import bisect_left, bisect_right
@@ -26,7 +29,7 @@ from .solution.exact import COLLINEAR_BITS
 from .solution.model import Model
 
 # Windows are worked a batch at a time, and each batch has a common denominator of its own. So a
-# tiny value, which needs a long one, slows only the rows near it.
+# tiny value, which needs a denominator of many bits, slows only the rows near it.
 _SHORTEST_BATCH = 256
 _NO_LINE = nan, nan
 
@@ -50,7 +53,8 @@ def rolling_line(x: Numbers, y: Numbers, size: int) -> Rolling:
     size = read_count(size, "size", 1, MAX_COUNT)
     points = Points([Source(x, "x"), Source(y, "y")], nan_policy="omit")
     blocks = list(points)
-    rows = list(chain.from_iterable(block.rows for block in blocks))  # those that miss no value
+    # These are the positions, in the user's data, of the rows that have no missing value.
+    rows = list(chain.from_iterable(block.rows for block in blocks))
     xs, ys = ([block.columns[k] for block in blocks] for k in (0, 1))
     lines = chain.from_iterable(_lines(*batch, size) for batch in _batches(xs, ys, size))
 
@@ -62,8 +66,9 @@ def rolling_line(x: Numbers, y: Numbers, size: int) -> Rolling:
 
 
 def _batches(xs: list[Column], ys: list[Column], size: int) -> Iterator[tuple[Column, Column]]:
-    """Stretches of x and y, as integers, that overlap so that each window lies in exactly one."""
-    starts = list(accumulate(map(len, xs), initial=0))  # of each block; the last is the end
+    """Cut x and y into batches of integers, which overlap so that each window is in just one."""
+    # The data come in blocks. This lists where each begins, and then where the last one ends.
+    starts = list(accumulate(map(len, xs), initial=0))
     count = starts.pop()
     # With at least `size` windows in a batch, no point is read more than twice.
     windows = max(_SHORTEST_BATCH, size)
@@ -84,7 +89,7 @@ def _lines(x: Column, y: Column, size: int) -> Iterator[tuple[float, float]]:
         intercept, slope, denominator = solve_line(size, sum_x, sum_y, sum_xx, sum_xy)
         if not denominator:  # All the x are equal.
             yield _NO_LINE
-        elif denominator << COLLINEAR_BITS > size * sum_xx:  # They differ by more than rounding.
+        elif denominator << COLLINEAR_BITS > size * sum_xx:  # The x differ beyond rounding.
             denominator *= y.scale
             yield _nearest(slope * x.scale, denominator), _nearest(intercept, denominator)
         else:

@@ -1,7 +1,9 @@
 """Step 4, how good the fit is: SSE, the standard error SE, r and R².
 
 Each comes from the sums, with no second pass over the points. With weights, N is Σw and every
-sum is weighted. A Quantity is an exact number, and `sqrt` and `float` round it once.
+sum is weighted. f is the fitted value, and the terms tᵢ are 1, the powers of x or the predictors,
+and y. A Quantity is a number that is exact, or lies between bounds that can be narrowed at will.
+`sqrt` and `float` round it once.
 """
 
 from collections.abc import Mapping, Sequence

@@ -50,7 +50,7 @@ def _times(left: Sequence[int], right: Sequence[int]) -> list[int]:
 
 
 def sum_block(terms: Terms, block: Block) -> Totals:
-    """Turn one block of points into integers, and run the Σ loop on them."""
+    """Turn one block (a run of consecutive points) into integers, and run the Σ loop on them."""
     n, weights = len(block.rows), block.weights
     w, w_scale = weights.integers() if weights else (None, 1)
     variables, scales = zip(*map(Column.integers, block.columns))
@@ -66,7 +66,7 @@ def accumulate(terms: Terms, blocks: Iterable[Block | ArrayBlock]) -> Totals:
     for block in blocks:
         if len(block.rows) < _fast.shortest and isinstance(block, Block):
             parts: Iterable[Totals] = [sum_block(terms, block)]
-        else:  # A long block has quicker ways to the same totals.
+        else:  # For many points, or for arrays, `_fast` has quicker ways to the same totals.
             parts = _fast.sum_in_parts(terms, block, sum_block)
         for part in parts:
             totals = totals.merged(part) if totals else part

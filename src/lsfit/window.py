@@ -1,4 +1,8 @@
-"""A sliding window: the fit of the latest points, with no drift."""
+"""A sliding window: the fit of the latest points, with no drift.
+
+The window keeps exact sums of its points, so subtracting a point that leaves loses nothing. Each
+number is a Pair: a numerator and a denominator.
+"""
 
 from collections import deque
 from heapq import heappop, heappush
@@ -17,13 +21,14 @@ from .results import storage
 from .results.polynomial import LineFit, PolynomialFit, polynomial_fit
 from .solution.model import Model
 
-Point = tuple[Pair, Pair, Pair]  # These are w, x and y, and w is always 1.
+Point = tuple[Pair, Pair, Pair]  # These are the weight, which is always 1, and x and y.
 
 
 class Window:
-    """The last `size` points, or those with x > largest x − `span` in whatever order they came.
+    """A moving set of points that can be fitted at any time.
 
-    Threads may share one.
+    It holds the last `size` points, or those with x > largest x − `span` in whatever order they
+    came. Threads may share one.
 
     >>> window = Window(size=3)
     >>> for x, y in [(1e12, -1e12), (1, 2), (2, 4), (3, 6)]:

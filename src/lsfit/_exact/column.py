@@ -1,4 +1,8 @@
-"""One variable's values in one block of points, held exactly."""
+"""One variable's values in one block of points, held exactly.
+
+A *block* is a run of consecutive points that are read and summed together. A column's *scale* is a
+common denominator of its numbers. A Pair is a numerator and a denominator.
+"""
 
 from __future__ import annotations
 
@@ -15,7 +19,7 @@ FLOATS = 0  # As the scale of a column, this says that its values are floats.
 
 
 class Column:
-    """Finite floats, or else the integer numerators of numbers whose denominator is `scale`."""
+    """One variable's values: finite floats, or else integer numerators over `scale`."""
 
     __slots__ = ("norm", "scale", "values")
 
@@ -94,7 +98,7 @@ class Column:
 
 
 class Block(NamedTuple):
-    """Some points: their positions in the user's data, their weights if any, each x, and y."""
+    """A block of points: their positions in the user's data, any weights, each x, and y."""
 
     rows: Sequence[int]
     weights: Column | None

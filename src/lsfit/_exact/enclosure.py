@@ -3,6 +3,9 @@
 This is interval arithmetic. An Enclosure has the operators of a Ratio, so each formula is written
 once for both. Every result remembers how it was computed. If its two ends round differently, it
 is computed again from narrower operands, which in the end are exact.
+
+The *ends* are the two bounds, and the *width* is the distance between them. A Ratio is an exact
+quotient of integers, whose denominator is 0 for ±inf and nan.
 """
 
 from __future__ import annotations
@@ -60,7 +63,7 @@ class Enclosure:
         return rounding(number)
 
     def roughly(self) -> Ratio:
-        """The midpoint, for where the size of the number is all that matters."""
+        """The midpoint of the two ends, for a caller that needs only the number's rough size."""
         low, high, denominator = self._ends
         return Ratio(low + high, 2 * denominator)
 
@@ -152,7 +155,7 @@ class Enclosure:
         return self.settle(lambda value: (value > 0) - (value < 0))
 
 
-Quantity: TypeAlias = Ratio | Enclosure  # This is a number that can be rounded correctly.
+Quantity: TypeAlias = Ratio | Enclosure  # Either kind of number can be rounded correctly.
 
 
 def between(low: int, high: int, denominator: int, refine: Callable[[], Quantity]) -> Quantity:

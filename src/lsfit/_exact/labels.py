@@ -1,4 +1,8 @@
-"""Which column of some labelled data holds which predictor."""
+"""Which column of some labelled data holds which predictor.
+
+A *label* is the name that a column has in the user's data, such as a DataFrame's column name. A
+label is *made up* if a library such as pandas gave it to a nameless column, and *real* otherwise.
+"""
 
 from collections import Counter
 from collections.abc import Sequence
@@ -14,9 +18,9 @@ def find_predictors(
 ) -> tuple[Sequence[int], Names]:
     """The position of each of `count` predictors among the labels that were found in the data.
 
-    The predictors are known by their `labels`, if they have any, and may have a second set of
-    names, the `alias`. The labels that they have from now on are returned with the positions.
-    `what` names the data in messages.
+    `labels` are those that the predictors had in earlier data, if any, and `alias` is a second
+    set of names for them, from `names=`. The labels that they have from now on are returned with
+    the positions. `what` names the data in messages.
 
     >>> find_predictors(("y", "age", "area"), 2, ("area", "age"), None, "x")
     ([2, 1], ('area', 'age'))
@@ -34,7 +38,8 @@ def find_predictors(
     if positions := by_label or by_alias:
         return positions, names
 
-    # Some name is absent. Columns still go by position if none of their labels speaks against it.
+    # Some predictor's name is not among the labels. The columns are then taken in order, if there
+    # is one for each predictor and no label contradicts that order.
     if len(found) == count and not _has_misplaced_name(found, names, alias):
         if labels is None:
             return range(count), found
@@ -54,8 +59,8 @@ def positions_by_name(names: Names, found: Names, what: str) -> list[int] | None
     position = {label: k for k, label in enumerate(found)}
     if len(position.keys() & names) < len(names):
         return None
-    # A named tuple calls field k "_k" if its label is no identifier. In a tuple of another
-    # length, that field may be any other column.
+    # A named tuple calls field k "_k" if its label is no identifier. That names only a position,
+    # so in a tuple of another length it may well be a different column.
     if len(found) != len(names) and any(name == f"_{k}" for k, name in enumerate(names)):
         return None
     counts = Counter(found)

@@ -1,14 +1,18 @@
-"""The stated limits, which keep exact arithmetic from running without end."""
+"""The stated limits, which keep exact arithmetic from running without end.
+
+The *length* of an integer is its number of bits or machine words. *Work* is an estimate of running
+time, whose unit is one product of two words.
+"""
 
 from ..errors import FitError
 from .ratio import Matrix
 
 MAX_DEGREE = 50
 MAX_PREDICTORS = 400
-MAX_UNKNOWNS = 300  # This is for a system that is passed to solve().
-MAX_COUNT = 10**18  # This is for the n of from_totals, a window's size, and replicates.
-MAX_DIGITS = 10_000  # This is for a numerator, a denominator, or a variable's common denominator.
-MAX_TEXT = 2**26  # This is for the characters of saved state.
+MAX_UNKNOWNS = 300  # This limits a system that is passed to solve().
+MAX_COUNT = 10**18  # This limits the n of from_totals, a window's size, and `replicates`.
+MAX_DIGITS = 10_000  # This limits a numerator, a denominator, or a variable's common denominator.
+MAX_TEXT = 2**26  # This limits the characters of saved state.
 
 # Python stores an integer in words of 30 bits, and the work of a product is about the product of
 # the two lengths in words. This much work takes about 20 seconds, the most for one solution.
@@ -29,7 +33,7 @@ MAX_BITS = digits_to_bits(MAX_DIGITS)
 
 
 def max_x_digits(degree: int) -> int:
-    """The digits that x may have. Its highest power may be as long as x² may be in a quadratic."""
+    """The most digits allowed in x, so that x^degree has at most 2·MAX_DIGITS of them."""
     return 2 * MAX_DIGITS // max(degree, 2)
 
 
@@ -49,6 +53,8 @@ def denominator_too_large(name: str, digits: int = MAX_DIGITS) -> FitError:
 def elimination_work(rows: Matrix, *, symmetric: bool = True) -> float:
     """Estimate the work of elimination from the length of each row's largest entry.
 
+    For a symmetric matrix, the diagonal entry stands in for the largest.
+
     After step k every entry is a determinant of order k + 1, whose length is
     at most about the sum of the lengths of its rows (Hadamard's bound).
     """
@@ -62,7 +68,7 @@ def elimination_work(rows: Matrix, *, symmetric: bool = True) -> float:
 
 
 def enclosure_work(unknowns: int, bits: int) -> float:
-    """Estimate the work of an approximate inverse of this many bits, with its proof.
+    """Estimate the work of an approximate inverse of this many bits, and of its error bound.
 
     They take about unknowns³ products of one fixed length. The factor 0.6 was measured.
     """

@@ -15,7 +15,7 @@ Matrix: TypeAlias = list[list[int]]
 T = TypeVar("T")
 
 # To be rounded correctly, a root needs a float's 53 bits, one to round by, and one that shows
-# whether anything follows. The other two allow for an exponent that is only estimated.
+# whether anything follows. The other two bits allow for an exponent that is only estimated.
 _ROOT_BITS = 57
 
 
@@ -97,7 +97,8 @@ class Ratio:
     def fraction(self) -> Fraction:
         return Fraction(self.numerator, self.denominator)
 
-    # An Enclosure has these three methods too, so a formula need not know which it was given.
+    # An Enclosure, which is a number known only between two bounds, has these three methods too.
+    # So a formula need not know which of the two it was given.
 
     def settle(self, rounding: Callable[[Ratio], T]) -> T:
         return rounding(self)
@@ -143,7 +144,7 @@ dot: Callable[[Iterable[int], Iterable[int]], int] = getattr(
 
 
 class Settles(Protocol):
-    """A Ratio, or an Enclosure of one."""
+    """A number that can be rounded correctly: a Ratio, or an Enclosure."""
 
     def settle(self, rounding: Callable[[Ratio], T]) -> T: ...
 

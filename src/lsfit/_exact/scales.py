@@ -1,8 +1,12 @@
 """Choosing small scales for totals whose points are not at hand.
 
 A variable's scale is a common denominator of its values, which makes its sums integers. The
-smaller the scales, the shorter those integers, and the quicker the fit. Totals that were saved,
-or copied from a book, come with no scales. Totals that have lost points may have needless ones.
+smaller the scales, the fewer bits those integers have, and the quicker the fit. Totals that were
+saved, or copied from a book, come with no scales. After points are removed, the scales may be
+larger than the remaining points need.
+
+The *totals* are the sums Σw·tᵢ·tⱼ, where w is the weight and each *term* t is 1, a power of x, a
+predictor or y. A *long* integer is one of many bits.
 """
 
 from collections.abc import Sequence
@@ -13,11 +17,12 @@ from .ratio import Pair
 from .terms import Terms
 from .totals import Totals
 
-_LONG_SCALE = 2**100  # Ordinary floats need less, so only a longer scale is worth checking.
-_SMALL_FACTOR = 2**16  # Taking out less than this shortens the integers too little to matter.
+# Ordinary floats need a smaller scale than this, so only a larger one is worth trying to shrink.
+_LONG_SCALE = 2**100
+_SMALL_FACTOR = 2**16  # Dividing a scale by less than this saves too few bits to matter.
 
-# Cancelling seldom takes a larger factor than this out of the denominator of a sum of squares. If
-# it does, the scales come out longer than they need be, but still right.
+# The denominator of a sum of squares is a square until it is put in lowest terms, which seldom
+# cancels a larger factor than this. If it does, the scales are larger than need be, but right.
 _MOST_CANCELLED = 1000
 
 # The longest denominator of a total is that of Σwx^2d for degree d, or of Σwy². The weight adds
@@ -38,13 +43,13 @@ def from_ratios(
 def trimmed(totals: Totals, *, always: bool = False) -> Totals:
     """The same totals with smaller scales, where only a removed point needed the large ones.
 
-    Unless `always` is true, scales of an ordinary length are not looked into.
+    Unless `always` is true, nothing is tried if every scale is below _LONG_SCALE.
     """
     values, scales, table = totals.values, totals.scales, totals.terms.table
     if not always and max(scales) < _LONG_SCALE:
         return totals
     # A scale can shrink only by a factor that it shares with its sums. Only the size of the
-    # largest such factor matters, and `|` keeps the length of the longest.
+    # largest such factor matters, and `|` gives a number with as many bits as that one.
     surplus = gcd(scales[0], *values) if scales[0] > 1 else 1
     for k, (variable, power) in enumerate(totals.terms.powers):
         if power == 1:
@@ -55,7 +60,10 @@ def trimmed(totals: Totals, *, always: bool = False) -> Totals:
 
 
 def denominator_of_square(totals: Totals, term: int) -> int:
-    """The denominator of Σwt², less the factors of that of Σw. It is small if t holds integers."""
+    """The denominator of Σwt², with the factors that it shares with that of Σw divided out.
+
+    It is small if the values of the term t are integers.
+    """
     square, weight = totals.total(term, term), totals.total(0, 0)
     of_square = square.denominator // gcd(square.numerator, square.denominator)
     of_weight = weight.denominator // gcd(weight.numerator, weight.denominator)

@@ -8,6 +8,8 @@ the distinct entries of one symmetric matrix. For a line:
     1   Σw   Σx   Σy
     x        Σx²  Σxy
     y             Σy²
+
+A variable's *scale* is a common denominator of its values.
 """
 
 from __future__ import annotations
@@ -42,11 +44,12 @@ class Terms:
         self.powers = [(X, power) for power in range(max(degree, 1) + 1)]
         self.powers += [(variable, 1) for variable in range(2, self.x_count + 2)]
         self.higher_powers = range(2, degree + 1)
-        self.has_x_limit = max_x_digits(degree) < MAX_DIGITS  # High powers need a shorter x.
+        # At a high degree x is allowed fewer digits than other numbers, as its powers have more.
+        self.has_x_limit = max_x_digits(degree) < MAX_DIGITS
         self.y = len(self.powers) - 1  # This is the position of y among the terms.
 
-        # Total t is Σ w·termᵢ·termⱼ, for (i, j) = pairs[t]. Like products, such as x·x³
-        # and x²·x², share one. Both table[i][j] and monomials[termᵢ·termⱼ] give t.
+        # `pairs` has an (i, j) for each total Σ w·termᵢ·termⱼ. Equal products, such as x·x³ and
+        # x²·x², share one total. Both table[i][j] and monomials[termᵢ·termⱼ] give its position.
         self.pairs: list[tuple[int, int]] = []
         self.table = [[0] * len(self.powers) for _ in self.powers]
         self.monomials: dict[Monomial, int] = {}
@@ -86,7 +89,7 @@ class Terms:
         return self.pairs[self.monomials[(X,) * x_power + (X + 1,) * y_power]]
 
     def at(self, xs: Sequence[Pair], count: int) -> tuple[list[int], int]:
-        """The first `count` terms at these x: their numerators, and one denominator."""
+        """The first `count` terms at one point's x or predictors: numerators, and a denominator."""
         if len(xs) > 1:
             return common_denominator([1, *[Ratio(*x) for x in xs]])
         top, bottom = xs[0]
@@ -94,7 +97,7 @@ class Terms:
         return terms, terms[0]
 
     def products(self, point: list[int], start: Sequence[int] = ()) -> list[int]:
-        """w·tᵢ·tⱼ for each pair of terms, added to the totals in `start` if those are given.
+        """w·termᵢ·termⱼ for each pair of terms, added to the totals in `start` if given.
 
         `point` holds w, each x, and y. Given their scales instead, this gives each total's scale.
         """

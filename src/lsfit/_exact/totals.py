@@ -3,6 +3,10 @@
 Each variable has one *scale*, a common denominator of its values. If W, X and Y are the integers
 that w, x and y become when multiplied by their scales, then Σwxy is kept as the integer ΣWXY,
 and stands for that integer over the product of the three scales.
+
+The *terms* t are 1, the powers of x or the predictors, and y, and each is known by its position in
+that order. A *total* is Σ w·tᵢ·tⱼ over the points, where w is the weight. *Labels* are the
+predictors' names.
 """
 
 from __future__ import annotations
@@ -21,7 +25,7 @@ from .terms import Names, Terms, X
 class Totals:
     """The totals of n points. Every change returns new Totals, so none can be left half done.
 
-    Only this folder reads `scales` and `values`.
+    Only the modules of `_exact` read `scales` and `values`.
     """
 
     __slots__ = ("has_yy", "n", "n_weighted", "scales", "terms", "values")
@@ -112,7 +116,7 @@ class Totals:
     # Reading them as integers, for the solvers
 
     def scaled_sums(self, i: int, others: Sequence[int]) -> list[int]:
-        """The integer that is kept for Σ w·tᵢ·tⱼ, for each term j among the others."""
+        """The integer that is kept for Σ w·tᵢ·tⱼ, for each term j in `others`."""
         values, places = self.values, self.terms.table[i]
         return [values[places[j]] for j in others]
 
@@ -154,7 +158,7 @@ class Totals:
             terms.check_x([point[X]])
         integers = []
         for (top, bottom), scale in zip(point, scales):
-            if scale % bottom:  # The point needs a finer scale, so rescale the sums and retry.
+            if scale % bottom:  # The point needs a larger scale, so rescale the sums and retry.
                 scales = self._common_scales([bottom for _, bottom in point])
                 return self.holding(scales, self.values_at(scales)).with_point(point, sign)
             integers.append(top * (scale // bottom))
@@ -202,7 +206,10 @@ class Totals:
         return Totals(self.terms, self.n, scales, values, self.n_weighted, self.has_yy)
 
     def values_at(self, scales: list[int]) -> list[int]:
-        """The integers that would stand for the same sums at these multiples of the scales."""
+        """The integers that would stand for the same sums at these scales.
+
+        Each must be a multiple of the present scale.
+        """
         if scales == self.scales:
             return self.values
         growth = [*map(floordiv, scales, self.scales)]
@@ -215,7 +222,7 @@ class Totals:
         return scale
 
     def _common_scales(self, others: list[int]) -> list[int]:
-        """The least common multiple of each scale and the other, within the limit on digits."""
+        """The least common multiple of each scale and its match in `others`, unless too large."""
         if others == self.scales:
             return others
         scales = [*map(lcm, self.scales, others)]

@@ -29,7 +29,7 @@ def _is_numeric(column: Any) -> bool:
 
 
 def as_array(block: Any) -> Any:
-    """A slice of such a column as an array, with nan where a value is missing.
+    """A slice of a numeric column as a NumPy array, with nan where a value is missing.
 
     Returns None if the array would hold Python objects, or might have rounded an int.
     """

@@ -25,7 +25,7 @@ def read_basis(basis: object) -> Basis:
 
 
 class BasisSource(Source):
-    """Reads a column of x, and gives one column for each function."""
+    """A reader of x that gives, for each block of rows, a column of each function's values."""
 
     __slots__ = ("_basis",)
 
@@ -50,7 +50,7 @@ class BasisSource(Source):
 def values_at(basis: Basis, given: Any, place: str) -> list[Any]:
     """The value of each function at one x, or None for each if x is missing.
 
-    The functions get an integer as an int, and any other number as a float.
+    The functions get an x of an integer type as an int, and any other number as a float.
     """
     ratio = read_optional(given, place)
     if ratio is None:

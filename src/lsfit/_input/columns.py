@@ -1,4 +1,8 @@
-"""A column, in whatever container, cut into blocks of Python values."""
+"""A column, in whatever container, cut into blocks of Python values.
+
+A *block* is a run of BLOCK consecutive rows, or fewer at the end. A *source* reads the blocks of
+one argument. It gives one column, though a subclass may give several.
+"""
 
 from collections.abc import Iterator, KeysView, Mapping, Sequence, Set
 from itertools import islice
@@ -14,7 +18,7 @@ _LIST_METHODS = ("to_pylist", "tolist", "to_list")
 
 
 class Source:
-    """One column of an argument, read once from start to end.
+    """A reader of one column of the user's data, which goes through it once from start to end.
 
     `places` has a text such as "x[#]" for each column that the source gives. Messages put the
     number of a row in place of the #. If the column is a Series or the like, `index` holds the
@@ -42,6 +46,7 @@ class Source:
         """The block that begins at row `start`, for each column that the source gives.
 
         An iterator is read `lead` values past the block, and those are kept for the next one.
+        `Points` uses that to detect two columns that draw on the same iterator.
         """
         if self._ahead is None:
             block = self.data
@@ -94,7 +99,7 @@ def _sliceable_or_iterator(values: Any, name: str) -> Any:
         )
     if shape and hasattr(type(values), "indexes"):  # An xarray wraps another array.
         values = values.data if hasattr(values.data, "tolist") else values.to_numpy()
-    refuse_units(values, name)  # Do it now, as tolist() turns nanoseconds into plain ints.
+    refuse_units(values, name)  # This cannot wait, as tolist() turns nanoseconds into plain ints.
     if shape and any(hasattr(values, method) for method in _LIST_METHODS):
         if not hasattr(type(values), "iloc"):
             return values

@@ -1,4 +1,8 @@
-"""The points of a curve, and those of the line behind it."""
+"""The points of a curve, and those of the line behind it.
+
+The line behind a curve is the straight line that logarithms turn it into: y = a·e^(bx) becomes ln
+y = ln a + b·x. σ is the known standard deviation of y.
+"""
 
 from operator import truediv
 from typing import Any, NamedTuple, Self
@@ -12,12 +16,15 @@ from .vectors import Vector, extremes, formula, library_function
 
 
 class CurveData(NamedTuple):
-    """The points that count, read once, since a curve goes over them many times."""
+    """The points of a curve, held in memory, since its fit goes over them many times.
 
-    points: Gathered  # x, then y, then any column of weights or σ
+    Rows with a missing value or a weight of 0 have been left out.
+    """
+
+    points: Gathered  # Its columns are x, then y, then any column of weights or σ.
     weights: Vector | None
-    sigma: Any  # as `fit_line` takes it: None, one number or a column
-    one_sigma: Ratio | None  # σ, if it is one number for all the points
+    sigma: Any  # This is σ as `fit_line` takes it: None, one number or a column.
+    one_sigma: Ratio | None  # This is σ, if it is one number for all the points.
 
     @classmethod
     def read(cls, x: Any, y: Any, weights: Any, sigma: Any, nan_policy: str) -> Self:
@@ -50,7 +57,7 @@ class CurveData(NamedTuple):
         return formula(lambda y: 0 * y + sigma, self.points.floats(1, "y"))
 
     def root_weights(self) -> Vector | None:
-        """√w or 1/σ for each point, scaled so that the largest is 1. None if all are alike."""
+        """√w or 1/σ for each point, over the largest of them. None if neither is a column."""
         if self.weights is not None:
             most = extremes(self.weights)[1]
             return library_function("sqrt", formula(lambda w: w / most, self.weights))

@@ -1,4 +1,7 @@
-"""The user's model f(x, parameters), and which of its parameters a guess refers to."""
+"""The user's model f(x, parameters), and which of its parameters a guess refers to.
+
+The *guess* holds a starting value for each parameter that is to be fitted.
+"""
 
 import sys
 from collections.abc import Callable, Mapping, Sequence
@@ -21,15 +24,15 @@ OUT_OF_DOMAIN = (ArithmeticError, ValueError)  # A function raises these where i
 
 
 class Function(NamedTuple):
-    """A model, and the way to call it."""
+    """The user's function f(x, parameters), with what is needed to call it."""
 
     function: Callable[..., Any]
-    names: tuple[str, ...]  # of the fitted parameters, in the function's order
-    vectorized: bool  # whether it takes all of x at once, as an array
+    names: tuple[str, ...]  # These name the fitted parameters, in the function's order.
+    vectorized: bool  # This says whether the function takes all of x at once, as an array.
     positional: int  # This many parameters are passed by position, and the rest by name.
 
     def column(self, xs: Vector) -> Vector:
-        """Floats in the form that this function works with: an array or a list."""
+        """Convert floats to an array if the function is vectorized, and otherwise to a list."""
         if not self.vectorized:
             return listed(xs)
         return sys.modules["numpy"].asarray(xs, float)
@@ -40,7 +43,7 @@ class Function(NamedTuple):
         if count < len(parameters):
             function = partial(function, **dict(zip(self.names[count:], parameters[count:])))
         if self.vectorized:
-            with without_warnings():  # It gets a copy of x, which it is free to overwrite.
+            with without_warnings():  # The function gets a copy of x, which it may overwrite.
                 result = function(self.column(xs).copy(), *parameters[:count])
                 return _real_array(result, len(xs))
         values = [*map(function, listed(xs), *map(repeat, parameters[:count]))]
@@ -70,7 +73,7 @@ def _real_array(result: Any, count: int) -> Vector:
             f"the function returned shape {array.shape} for {count} values of x: "
             "with vectorized=True, it must return one value for each x"
         )
-    values = numpy.empty(count)  # a copy, in case the function reuses its own array
+    values = numpy.empty(count)  # The result is copied, in case the function reuses its array.
     values[:] = array if array.dtype.kind in "fiub" else [*map(_real, array.ravel().tolist())]
     if hidden := masked_rows(result):
         values[hidden] = nan
@@ -127,9 +130,9 @@ class _Parameters(NamedTuple):
     by_position: list[str]
     by_position_only: list[str]
     by_name_only: list[str]
-    required: list[str]  # those that have no default
-    star: str | None  # the name of *args, if it takes any number of further values
-    takes_any_name: bool  # whether it has **kwargs
+    required: list[str]  # These have no default.
+    star: str | None  # This is the name of the function's *args, if it has one.
+    takes_any_name: bool  # This says whether the function has **kwargs.
 
 
 def _parameters_of(function: Callable[..., Any]) -> _Parameters:
@@ -176,7 +179,7 @@ def _by_name(expected: _Parameters, guess: dict[Any, Any]) -> dict[str, Any]:
 
 def _in_order(expected: _Parameters, guess: list[Any]) -> dict[str, Any]:
     """The values of a sequence, under the names of the parameters that they fill."""
-    # Keyword-only parameters with defaults stay fixed, as do those that a partial has set.
+    # Keyword-only parameters with defaults stay fixed, as do those set by functools.partial.
     keywords = [name for name in expected.by_name_only if name in expected.required]
     room = max(len(guess) - len(keywords), 0)
     names = expected.by_position[:room]

@@ -1,4 +1,8 @@
-"""The points that count, as whole columns, for fits that transform or revisit them."""
+"""All the points as whole columns, for fits that transform or revisit them.
+
+A row is *dropped*, or left out, if it has a missing value or a weight of 0. The points are read in
+*blocks* of consecutive rows, which are joined here.
+"""
 
 import sys
 from collections.abc import Sequence
@@ -18,12 +22,12 @@ from .vectors import Vector
 class Gathered(NamedTuple):
     """Whole columns of points. They are lists of exact numbers, or else arrays of floats."""
 
-    rows: Sequence[int]  # the position of each point in the user's data
+    rows: Sequence[int]  # This holds the position of each point in the user's data.
     columns: list[Vector]  # The weights, if there are any, come last.
     rows_read: int = 0  # This counts the dropped rows too.
 
     def for_every_row(self, figures: Vector) -> list[float]:
-        """A figure of each point, set out by the user's rows, with nan for those dropped."""
+        """Spread one figure per point over the user's rows, with nan for the dropped rows."""
         if len(self.rows) == self.rows_read:
             return vectors.listed(figures)
         results = [nan] * self.rows_read
@@ -72,11 +76,11 @@ def gather(points: Points) -> Gathered:
 def _joined(parts: Sequence[Vector]) -> Vector:
     if any(isinstance(part, list) for part in parts):
         return [*chain.from_iterable(map(vectors.listed, parts))]
-    return sys.modules["numpy"].concatenate(parts)  # a copy, even of one part
+    return sys.modules["numpy"].concatenate(parts)  # This makes a copy, even of one part.
 
 
 def _valid_rows(block: Block | ArrayBlock) -> Gathered:
-    """The rows of one block that miss no value and have some weight."""
+    """The rows of one block that have no missing value and no weight of 0."""
     columns: list[Any] = block.columns if block.weights is None else [*block.columns, block.weights]
     if isinstance(block, Block):
         return Gathered(block.rows, [*map(_exact_numbers, columns)])
@@ -86,7 +90,7 @@ def _valid_rows(block: Block | ArrayBlock) -> Gathered:
     if block.weights is not None:
         valid &= block.weights > 0
     if not valid.all():
-        # Reading those rows the plain way raises the right error, unless they are to be dropped.
+        # `read` checks the invalid rows, and raises the right error unless they may be dropped.
         list(block.read(np.flatnonzero(~valid).tolist()))
         columns = [column[valid] for column in columns]
         rows = (np.flatnonzero(valid) + block.rows.start).tolist()

@@ -1,4 +1,8 @@
-"""A column of labels that puts the points into groups."""
+"""A column of labels that puts the points into groups.
+
+Points with equal labels form one group. A row is *kept* unless the fit left it out, for a missing
+value or a weight of 0.
+"""
 
 from collections.abc import Sequence
 from itertools import compress, islice
@@ -20,7 +24,7 @@ def read_groups(groups: Any, points: Points, is_kept: Sequence[bool]) -> list[in
     n = len(is_kept)
     if hasattr(groups, "shape") and len(groups.shape) > 1:
         raise FitError(f"groups has shape {tuple(groups.shape)}: pass one column of labels")
-    if hasattr(groups, "to_pylist"):  # Arrow would otherwise give wrappers, even for a null.
+    if hasattr(groups, "to_pylist"):  # Iterating would give Arrow's own scalars, even for a null.
         groups = groups.to_pylist()
     elif hasattr(groups, "tolist"):  # NumPy gives None for a masked label or a missing time.
         groups = groups.tolist()

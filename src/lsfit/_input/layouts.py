@@ -1,4 +1,7 @@
-"""Where each library keeps the labels and the values of a table, and of one row."""
+"""Where pandas, Polars, Arrow and the like keep the labels and values of a table, and of one row.
+
+A *label* is the name of a column. A *frame* is a DataFrame, and its *index* names its rows.
+"""
 
 import re
 from collections.abc import Callable, Mapping, Sequence
@@ -22,7 +25,7 @@ class Layout(NamedTuple):
 def table_layout(table: Any, name: str) -> Layout | None:
     """The columns of a table, or None if it is just an iterable of rows.
 
-    Tables are read column by column, as converting a mixed table at once would round its ints.
+    Tables are read column by column, as making one array of ints and floats would round the ints.
     """
     refuse_lazy(table, name)
     kind = type(table)
@@ -86,7 +89,8 @@ def index_labels(data: Any, labels: Sequence[str]) -> tuple[set[str], set[str]]:
         index = {label for label in labels if label in metadata["index_columns"]}
         if list(labels) == [column.get("field_name") for column in metadata["columns"]]:
             return sure | index, set()
-        return sure, index - sure  # Columns were chosen since, and perhaps the index on purpose.
+        # The columns have changed since the conversion, so the index may be there on purpose.
+        return sure, index - sure
     # itertuples() puts the index first, under a name that a real column could have too.
     is_from_pandas = isinstance(data, tuple) and type(data).__module__.startswith("pandas.")
     return sure, {"Index"} if is_from_pandas and labels[0] == "Index" else set()

@@ -1,4 +1,4 @@
-"""What other libraries attach to their values: masks, indexes, units and deferred work.
+"""What NumPy, pandas and the like attach to values: masks, indexes, units and deferred work.
 
 None of those libraries is imported here. A user who holds their objects has loaded them already.
 """
@@ -10,7 +10,7 @@ DATE_CURE = "(t - start) / datetime.timedelta(seconds=1)"
 
 
 class _Absent:
-    """Stands for a type of a module that is not loaded. It has no instances."""
+    """A stand-in for a type whose module is not loaded. It has no instances."""
 
 
 def loaded(module: str, name: str) -> Any:
@@ -50,7 +50,7 @@ def refuse_lazy(value: Any, place: str) -> None:
 
 
 def refuse_units(value: Any, place: str) -> None:
-    """Refuse times and quantities. They have no one unit or origin, so the user must choose."""
+    """Refuse dates, times and values with units, as the user must choose the unit and origin."""
     if cure := _time_cure(value):
         raise TypeError(
             f"{place} is a date or time: convert each value t to a number, as with {cure}"

@@ -20,7 +20,7 @@ _MISSING_TEXT = {"", "na", "n/a", "#n/a", "null", "nan"}
 INEXACT_TRAPS = [decimal.InvalidOperation, decimal.Inexact, decimal.Overflow, decimal.Subnormal]
 
 # This context allows MAX_DIGITS on each side of the point, so "1e999999999" fails before it is
-# expanded. It also keeps the caller's own decimal context out of the result.
+# made an integer. It also keeps the caller's own decimal context out of the result.
 _ANY_SIZE = decimal.Context(2 * MAX_DIGITS, Emin=-MAX_DIGITS, Emax=MAX_DIGITS, traps=INEXACT_TRAPS)
 
 
@@ -91,7 +91,7 @@ def _read_other(value: Any, place: str) -> Pair | None:
 
 
 def _parsed(text: str, place: str) -> Decimal:
-    """The decimal in the text. If there is none, the way the text begins chooses the advice."""
+    """Parse text as a decimal. If it is none, the error's advice depends on how it begins."""
     try:
         return Decimal(text, _ANY_SIZE)
     except decimal.InvalidOperation:

@@ -25,7 +25,10 @@ def read_count(value: Any, name: str, least: int, most: int) -> int:
 
 
 def read_flag(value: Any, name: str, hint: str = "") -> bool:
-    """True or False. 0 counts as False, but other numbers may be meant as values, so they fail."""
+    """Read True or False. 0 counts as False, but any other number is refused.
+
+    A user who writes fit_intercept=1 may mean an intercept of 1.
+    """
     if isinstance(value, (bool, loaded("numpy", "bool_"))):
         return bool(value)
     if isinstance(value, (int, float, loaded("numpy", "number"))) and value == 0:
@@ -68,7 +71,7 @@ def read_level(value: object) -> Pair:
     top, bottom = read_number(value, "level")
     if not 0 < top < bottom:
         raise FitError(f"level is {shown(value)}: pass a number between 0 and 1, such as 0.95")
-    # The probability in the tails must be a float with all its digits, and those end near 1e-308.
+    # Both the level and 1 − level must fit a float, and floats lose digits below about 1e-308.
     if min(top, bottom - top) * 10**300 < bottom:
         raise FitError(f"level is {shown(value)}: keep it at least 1e-300 away from 0 and 1")
     return top, bottom
@@ -100,7 +103,7 @@ def read_degree(terms: Terms, degree: Any) -> int:
 
 
 def read_names(names: Any, count: int, labels: Names | None = None) -> Names:
-    """The `names=` of `count` predictors. `labels` are the data's own, if the data have any."""
+    """The `names=` of `count` predictors. `labels` are the data's column names, if any."""
     given = short_list(names, "names", MAX_PREDICTORS)
     for k, name in enumerate(given):
         if not isinstance(name, str):

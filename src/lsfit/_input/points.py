@@ -1,4 +1,9 @@
-"""Pairs the columns of x, y and the weights into blocks of points."""
+"""Pairs the columns of x, y and the weights into blocks of points.
+
+A *block* is a run of consecutive rows. A *source* reads one argument block by block, and gives one
+column or several. An *index* is the row labels of a pandas Series or the like. σ is the known
+standard deviation of y.
+"""
 
 from collections.abc import Iterator, Sequence
 from math import inf
@@ -23,7 +28,7 @@ Given = list[Sequence[Any]]  # This is one block of the user's own values, colum
 
 
 class Points:
-    """The arguments that hold the points. Iterating gives the points in blocks, as exact numbers.
+    """A reader of x, y and the weights. Iterating gives blocks of points, as exact numbers.
 
     A row is left out if its weight is 0, or if it misses a value and `nan_policy` is "omit".
     `count` is the number of rows read so far, including those. A column of σ becomes the weights
@@ -64,7 +69,7 @@ class Points:
         return sum(len(source.places) for source in self._sources)
 
     def check_paired(self, other: Source) -> None:
-        """Refuse one more column if its index shows that its rows may not match these."""
+        """Raise an error if the index of `other` differs from that of these points."""
         check_indexes([*self._sources, other])
 
     def with_weights(self) -> Iterator[Block]:
@@ -87,7 +92,7 @@ class Points:
         """The blocks, as ArrayBlocks if the columns are long arrays, or arrays beside lists."""
         sources, first = self._sources, self._sources[0].data
         if type(first) is list and len(first) * len(sources) < _fast.shortest_array:
-            return self._blocks(0, inf)  # This quick test spares short lists the slower ones.
+            return self._blocks(0, inf)  # A short list skips the slower tests below.
         columns = [source.data for source in sources]
         if any(type(source) is not Source for source in sources) or not suit_arrays(columns):
             return self._blocks(0, inf)
@@ -147,7 +152,7 @@ class Points:
         return given
 
     def _read(self, rows: Sequence[int], given: Given) -> Block:
-        """Convert one block to exact numbers, and leave out the rows that do not count."""
+        """Convert one block to exact numbers, less the rows of weight 0 or with a missing value."""
         columns: list[Column] = []
         gaps: list[tuple[int, int]] = []  # Each is the row and the column of a missing value.
         for values in given:
@@ -171,7 +176,8 @@ class Points:
         """Leave out the rows of weight 0 and those with a missing value, or refuse the latter.
 
         `weightless` lists the rows whose weight is not above 0. A missing weight was read as 0,
-        but it counts as a missing value. A row whose weight really is 0 may miss any value.
+        but it counts as a missing value. A row whose weight really is 0 is left out without an
+        error, whatever values it lacks.
         """
         rows = block.rows
         absent = set(weightless) - {row for row, k in gaps if k == len(block.columns)}
@@ -191,7 +197,7 @@ class Points:
         return [place for source in self._sources for place in source.places][k]
 
     def _unequal_lengths(self, start: int, first: int, other: int, source: Source) -> FitError:
-        """The error for blocks of `first` values from the first source and `other` from this."""
+        """The error for a block of `first` values in the first source, but `other` in `source`."""
         ends = [(first, self._sources[0].name), (other, source.name)]
         (length, shorter), (more, longer) = sorted(ends)
         x_count = self.width - 1 - self._weighted
@@ -205,7 +211,7 @@ class Points:
 
 
 def check_indexes(sources: list[Source]) -> None:
-    """Pairing by position is safe only if every index lists the same rows in the same order."""
+    """Refuse sources whose indexes differ, as pairing their rows by position would be unsafe."""
     first = None
     for source in sources:
         if source.index is not None:

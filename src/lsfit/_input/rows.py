@@ -1,4 +1,7 @@
-"""An iterable of rows, cut into blocks of columns."""
+"""An iterable of rows, cut into blocks of columns.
+
+A *block* is a run of consecutive rows, and a *source* is an object that reads such blocks.
+"""
 
 from collections.abc import Callable, Iterator, Sequence
 from itertools import chain, islice, starmap
@@ -14,10 +17,10 @@ from .points import TRANSPOSE_CURE
 
 
 class RowSource(Source):
-    """The source of all the columns at once, as the rows can be read only one time.
+    """A source that gives all the columns together, as the rows can be read only once.
 
     Each row must have `width` values, or as many as the first. `per` says in messages what a
-    value stands for, and `read_row` gives the values of a row that may have labels.
+    value stands for, and `read_row` gives the values of a row that may have column names.
     """
 
     __slots__ = ("_per",)

@@ -1,4 +1,8 @@
-"""Known standard deviations of y, and the weights 1/σ² that they stand for."""
+"""Known standard deviations of y, and the weights 1/σ² that they stand for.
+
+A *reading* is a new observation of y, such as a prediction interval is for. Its *noise* is its
+variance divided by s², the variance of a point of weight 1.
+"""
 
 from collections.abc import Iterable, Sequence
 from typing import Any
@@ -25,7 +29,7 @@ def read_sigma(sigma: Any, weights: Any) -> Ratio | None:
 def weight_of(sigma: Ratio) -> Ratio:
     """1/σ², rounded to the 53 bits of a float.
 
-    Exact weights have unrelated denominators, which would lengthen the sums with every point.
+    Exact weights have unrelated denominators, so the sums would gain bits with every point.
     """
     top, bottom = sigma.denominator**2, sigma.numerator**2
     # Take out a power of 2 before rounding, so that no σ is too large or too small for a float.

@@ -1,4 +1,8 @@
-"""The predictors in a table or a row: selected by name if it has labels, or else by position."""
+"""The predictors in a table or a row: selected by name if it has labels, or else by position.
+
+A *label* is a column's name. A *source* reads a column, or several, a block of rows at a time. An
+*index* is the row names of a pandas DataFrame, which can turn up as an extra column.
+"""
 
 from collections.abc import Iterable, Sequence
 from typing import Any
@@ -12,7 +16,7 @@ from .rows import RowSource, check_width
 
 
 class Table:
-    """Reads the predictors in the argument called `name`.
+    """A reader of the predictors in the argument called `name`.
 
     `labels` are the predictors' names, if they have any. Otherwise the first labels that are
     read become their names. A fit that was given `names=` also knows them by those, its `alias`.
@@ -35,7 +39,7 @@ class Table:
         self._positions: dict[Names, Sequence[int]] = {}  # Rows mostly repeat the same labels.
 
     def sources(self, table: Any, width: int | None = None, per: str = "predictor") -> list[Source]:
-        """The sources of all the columns of a table. There must be `width`, if it is given."""
+        """The sources of all the columns of a table. Their number must be `width`, if given."""
         self._has_points = self._allows_extra_columns = False
         return self._sources(table, width, per)
 
@@ -88,9 +92,10 @@ class Table:
         return self._positions[found]
 
     def _order(self, found: Names, width: int | None, place: str) -> Sequence[int]:
-        """The position of each predictor among labels that are free of any index.
+        """The position of each predictor among labels from which any index has been removed.
 
-        If there are too many or too few, all are returned, for the caller to refuse.
+        If the number of labels is wrong and the predictors are not looked up by name, every
+        position is returned, for the caller to refuse.
         """
         has_right_width = width is None or len(found) == width
         if has_right_width and self.labels is None and not self._has_points:

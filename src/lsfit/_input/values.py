@@ -1,4 +1,4 @@
-"""Reads a list of the user's values as a Column.
+"""Reads a list of the user's values as a Column: floats, or integers over one denominator.
 
 `read_optional` defines what each value means. The rest of this module gets the
 same answer for ordinary lists without a Python call per value.
@@ -66,7 +66,7 @@ def converted(values: Sequence[Any]) -> Column | None:
 
 
 def _builtin(kind: type) -> type:
-    """int or float if that holds every value of this type exactly; otherwise the type itself."""
+    """int or float, if it can hold every value of this type exactly; else the type itself."""
     if kind.__module__ == "numpy":
         if kind.__name__ in _NUMPY_FLOATS:
             return float

@@ -1,6 +1,7 @@
 """Arithmetic on whole columns of floats, written once for lists and for NumPy arrays.
 
-A vector is one or the other. Whoever passes an array has NumPy loaded, so nothing is imported.
+A *vector* is a list or an array, and a *row* is one position in it. Whoever passes an array has
+NumPy loaded, so nothing is imported.
 """
 
 import math
@@ -13,7 +14,7 @@ from .._exact import ratio
 
 Vector = Any
 
-# Between these lengths, the sum of a vector's squares neither underflows nor overflows.
+# If a vector's norm is between these, the sum of its squares neither underflows nor overflows.
 _SHORTEST, _LONGEST = 1e-140, 1e140
 
 

@@ -1,4 +1,10 @@
-"""The solved normal equations: the few quantities that every figure of a fit is made of."""
+"""The solved normal equations: the few quantities that every figure of a fit is made of.
+
+The *terms* are what the coefficients multiply: 1, which is term 0, and the powers of x or the
+predictors. X has a row of terms for each point, W is the diagonal matrix of the weights w, and s²
+is the variance of a point of weight 1. A Quantity is a number that is exact, or lies between
+bounds that can be narrowed at will.
+"""
 
 from abc import ABC, abstractmethod
 from collections.abc import Sequence
@@ -38,11 +44,14 @@ class Solution(ABC):
 
     @abstractmethod
     def leverage(self, terms: Sequence[int], scale: int) -> Quantity:
-        """tᵀ(XᵀWX)⁻¹t at a point. Times s², it is the variance of the fitted value there."""
+        """tᵀ(XᵀWX)⁻¹t at a point. Times s², it is the variance of the fitted value there.
+
+        It leaves out the point's own weight: the diagonal of the hat matrix is w times this.
+        """
 
 
 class Wrapped(Solution):
-    """Passes every question on to another solution. A subclass overrides those that differ."""
+    """A solution that forwards each method to another one, for subclasses to override some."""
 
     def __init__(self, inner: Solution) -> None:
         self.inner, self.totals, self.fitted = inner, inner.totals, inner.fitted

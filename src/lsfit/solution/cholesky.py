@@ -1,7 +1,9 @@
 """Cholesky's factorization G = L·Lᵀ in fixed point, with a bound on its rounding.
 
-Exact elimination takes time p⁵ for p unknowns, because its integers lengthen with each step.
-Here every number is an integer count of 2^-bits and stays short, so the time is p³.
+Exact elimination takes time p⁵ for p unknowns, because its integers gain bits with each step.
+Here every number is rounded to a whole multiple of 2^-bits, and held as that integer. One *count*
+is 2^-bits. The integers do not grow, so the time is p³. G is a symmetric matrix, such as that of
+the normal equations, and L is lower triangular.
 """
 
 from itertools import compress, count
@@ -10,8 +12,9 @@ from typing import NamedTuple
 
 from .._exact.ratio import Matrix, dot
 
-# For a diagonal below 2, an entry of L·Lᵀ differs from the true matrix by fewer counts than this:
-# 1 from `in_fixed_point`, and 2√2 from rounding down a square root, or √2 for a quotient.
+# If G's diagonal is below 2, each entry of L·Lᵀ differs from G's by fewer counts than this.
+# `in_fixed_point` errs by up to 1. Rounding down an entry of L adds up to 2√2 on the diagonal,
+# where that entry is a square root, and up to √2 elsewhere, where it is a quotient.
 ROUNDING = 4
 
 
@@ -25,10 +28,11 @@ class Equilibrated(NamedTuple):
     rows: Matrix
     shifts: list[int]
     diagonal_bits: int
-    nonzero: list[tuple[list[int], list[int]]]  # These are each row's nonzero entries and columns.
+    # For each row, this holds its nonzero entries and the columns that they are in.
+    nonzero: list[tuple[list[int], list[int]]]
 
     def times(self, vector: list[int]) -> list[int]:
-        """The matrix times a vector. Most entries are zero for dummies, and those cost nothing."""
+        """The matrix times a vector. Zero entries, common with 0/1 predictors, are skipped."""
         return [dot(entries, map(vector.__getitem__, columns)) for entries, columns in self.nonzero]
 
     def in_fixed_point(self, bits: int) -> Matrix:
@@ -37,7 +41,10 @@ class Equilibrated(NamedTuple):
 
 
 def equilibrate(rows: Matrix) -> Equilibrated:
-    """Scale a symmetric matrix that has no zero on its diagonal. Extra columns are left out."""
+    """Scale a symmetric matrix so that its diagonal entries, which must not be 0, are alike.
+
+    Columns past the square part, such as a right-hand side, are left out.
+    """
     root_bits = [row[k].bit_length() // 2 for k, row in enumerate(rows)]
     longest = max(root_bits)
     shifts = [longest - bits for bits in root_bits]
@@ -51,9 +58,9 @@ def cholesky(matrix: Matrix, bits: int, *, ridge: int) -> Matrix:
 
     A row and column whose pivot is not positive is left out, so L may have fewer rows.
 
-    Rounding moves no eigenvalue by as much as ROUNDING·size. So with that ridge, a row is left
-    out only if the true matrix has a negative eigenvalue. With its negative, the rows that are
-    kept are proved to form a positive definite matrix.
+    Rounding moves no eigenvalue by as much as ROUNDING·size counts, for a matrix of `size` rows.
+    So with that ridge, a row is left out only if the true matrix has a negative eigenvalue. With
+    minus that ridge, the rows that are kept are sure to form a positive definite matrix.
 
     >>> cholesky([[4, 2], [2, 10]], 0, ridge=0)
     [[2], [1, 3]]

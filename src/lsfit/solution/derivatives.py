@@ -1,6 +1,7 @@
 """The derivatives of a model by its parameters, from differences of its values.
 
-They are the predictors of the linear fit that gives a nonlinear one its statistics.
+A nonlinear fit takes its standard errors from a linear fit that has these derivatives as its
+predictors. Below, f is the model, p is one parameter, and h is the step that is added to p.
 """
 
 from collections.abc import Sequence

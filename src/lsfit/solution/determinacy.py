@@ -4,6 +4,10 @@ In floats, 0.1 + 0.2 is not 0.3, and x2 = 3 * x1 is not quite a multiple of x1. 
 would fit those rounding errors as if they were data, and give coefficients near 1e15. Two rules
 refuse such fits: one for the powers of a single x, and one for several predictors. Nothing else
 in the solution of a linear fit has a tolerance.
+
+The *terms* are what the coefficients multiply: 1, which is term 0, and the powers of x or the
+predictors. A *column* is one term's values at all the points. Some columns *reproduce* another as
+far as its least-squares fit on them goes, and the residuals of that fit are what is *left over*.
 """
 
 from typing import TYPE_CHECKING
@@ -19,11 +23,11 @@ if TYPE_CHECKING:
     from .enclosed import AnySolution
 
 # One rounding moves x by up to 2⁻⁵³·x. A spread of 2⁻⁵⁰·x allows for eight of them, and still
-# tells apart Unix times that are 10 µs apart. This is its square, to be set against a variance.
+# tells apart Unix times that are 10 µs apart. This is (2⁻⁵⁰)², to compare with a variance.
 _ROUNDING_VARIANCE = Ratio(1, 2**100)
 
 # Integers have no rounding, however large they are: nanosecond times may differ by 1 in 10¹⁸. So
-# a variance of this much is always real. A single x that is 1 off among a billion points gives it.
+# a variance of this much is always real. It arises if one x in a billion differs by 1.
 _INTEGER_VARIANCE = Ratio(1, 2**30)
 
 # If Σx² has a denominator below this, x holds whole numbers, or simple fractions such as tenths.
@@ -50,12 +54,13 @@ def _check_distinct_x(solution: "AnySolution") -> None:
     distinct values. For a line, that ratio is the weighted variance of x.
 
     The ratio is only rounding if it is tiny beside the mean of x², and also smaller than
-    integers would make it. A huge weight on one point shrinks it too, so a weight that pins a
-    float x may be at most about 1e30·(spread of x / x)² times the others.
+    integers would make it. A huge weight on one point shrinks it too, so with float x the fit
+    can be refused if one weight is more than about 1e30·(spread of x / x)² times the others.
     """
     totals, fitted = solution.totals, solution.fitted
-    # With no rounding in x, a tiny ratio comes from the weights, and is real. Without weights
-    # it can only be a true zero, which the exact solver has ruled out by now and the other has not.
+    # If x holds whole numbers or simple fractions, it has no rounding, and a tiny ratio that comes
+    # from the weights is real. Without weights it can only be a true zero. ExactSolution has ruled
+    # that out by now, but the approximate solver for large systems has not.
     is_unrounded = denominator_of_square(totals, X) < _SIMPLE_DENOMINATOR
     if is_unrounded and (totals.is_weighted or isinstance(solution, ExactSolution)):
         return

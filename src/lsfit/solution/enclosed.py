@@ -5,12 +5,15 @@ round to different floats, iterative refinement narrows them, and in the end fin
 value. So every figure has the bits that exact elimination would give, except that a result too
 small for any float may be 0.0 in place of −0.0.
 
-With G = XᵀWX and h = XᵀWy, each quantity is a product uᵀG⁻¹v. If eₖ is column k of the identity
-matrix and t holds the terms of a point, then
+With G = XᵀWX and h = XᵀWy, each quantity is a product uᵀG⁻¹v. Let eₖ be column k of the identity
+matrix, t a point's *terms* (1, and the powers of x or the predictors), and f its fitted value. Then
 
     bₖ = eₖᵀG⁻¹h     f = tᵀG⁻¹h     SSE = Σy² − hᵀG⁻¹h     G⁻¹ᵢⱼ = eᵢᵀG⁻¹eⱼ     leverage = tᵀG⁻¹t
 
 The work is done on a matrix A of integers, where Aᵢⱼ = Gᵢⱼ·weight_scale·scales[i]·scales[j].
+Each *scale* is a factor that makes integers of the weights or of one term. R is an approximate
+inverse of A, held as integers too. R is *proved* if it has a rigorous bound on its error, and a
+*finer* solution is one whose R has more bits. A figure is *settled* once its bounds round alike.
 """
 
 from collections.abc import Callable, Sequence
@@ -67,9 +70,12 @@ def _is_affordable(unknowns: int, bits: int) -> bool:
 
 
 class EnclosedSolution(Solution):
-    """Unless `is_proved` is true, only `rough_inverse`, `rough_pivot` and `finer` may be used."""
+    """The solution of a large system, which gives each quantity between two bounds.
 
-    is_surely_determined = False  # So `determinacy` always checks it.
+    Unless `is_proved` is true, only `rough_inverse`, `rough_pivot` and `finer` may be used.
+    """
+
+    is_surely_determined = False  # This makes `determinacy` always check for collinearity.
 
     def __init__(
         self,
@@ -95,13 +101,13 @@ class EnclosedSolution(Solution):
         bits = 2 * self._inverse.bits
         return solve_large(trimmed(self.totals, always=True), self.fitted, bits)
 
-    # The quantities that y enters
+    # The quantities that depend on y
 
     @cached_property
     def _estimate(self) -> Estimate:
-        """The solution of the normal equations, with half as many bits again as the inverse.
+        """The solution of the normal equations, to 1.5 times as many bits as the inverse has.
 
-        They are cheap, and the residuals and SSE of a close fit lose many by cancelling.
+        The extra bits are cheap, and the residuals and SSE of a close fit lose many by cancelling.
         """
         bits = 3 * self._inverse.bits // 2
         while (z := self._equations.estimate).error << bits > max(map(abs, z.numerators)):
@@ -164,7 +170,7 @@ class EnclosedSolution(Solution):
         nonzero, rows = [*filter(None, t)], compress(self._inverse.entries, t)
         if len(nonzero) == len(t):
             products = [dot(row, t) for row in rows]
-        else:  # A row of dummies is nearly all zeros.
+        else:  # With 0/1 predictors t is nearly all zeros, so skip them.
             products = [dot(compress(row, t), nonzero) for row in rows]
         return self._from_inverse(
             dot(nonzero, products),
@@ -182,9 +188,10 @@ class EnclosedSolution(Solution):
         ask: Callable[[Solution], Quantity],
         refine: Callable[[], Quantity],
     ) -> Quantity:
-        """`factor` times a sum of `count` entries of A⁻¹, given the `total` of those of R.
+        """`factor` times a sum of `count` entries of A⁻¹, where `total` is the same sum for R.
 
-        For closer bounds, either `ask` a finer solution for the whole, or `refine` the sum.
+        An entry that is multiplied by m counts |m| times. For closer bounds, `ask` gets the whole
+        quantity from a finer solution, or else `refine` gets just the sum, without the factor.
         """
         error, bits = self._inverse.error, self._inverse.bits
         assert error is not None
@@ -200,7 +207,7 @@ class EnclosedSolution(Solution):
         denominator = self._inverse_scale * factor.denominator
         return between(centre - margin, centre + margin, denominator, closer)
 
-    # `determinacy` asks for these two. They count the fitted terms from 0.
+    # `determinacy` asks for these two. Their i, j and k are positions in `fitted`.
 
     def rough_inverse(self, i: int, j: int) -> Ratio:
         """Entry i, j of (XᵀWX)⁻¹, with no bound on its error."""
@@ -212,7 +219,7 @@ class EnclosedSolution(Solution):
         scale = self._weight_scale * self._scales[k] ** 2 << self._inverse.bits
         return Ratio(self._inverse.pivots[k] << self._square.diagonal_bits, scale)
 
-    # Right sides
+    # Systems A·z = v, for iterative refinement
 
     def _scaled(self, terms: Sequence[int]) -> list[int]:
         return [terms[k] * scale for k, scale in zip(self.fitted, self._scales)]
@@ -238,7 +245,7 @@ def _enclosed(
 
 
 def _not_negative(sse: Quantity) -> Quantity:
-    """SSE with a lower bound of 0 or more. Totals that no data could give may put it below."""
+    """Raise SSE's lower bound to 0. A negative SSE is refused, as no real data could give it."""
     if isinstance(sse, Enclosure) and sse.includes_zero:
         high = sse.high
         return Enclosure(0, high.numerator, high.denominator, lambda: _not_negative(sse.finer))

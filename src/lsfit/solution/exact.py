@@ -3,6 +3,9 @@
 The sums are integers because each variable was multiplied by its scale, a common denominator.
 So the unknowns are the coefficients of those scaled variables, each a numerator over the
 determinant. The methods here divide the scales out again.
+
+The *terms* are what the coefficients multiply: 1, which is term 0, and the powers of x or the
+predictors. t is one of them, and f is the fitted value.
 """
 
 from collections.abc import Iterator, Sequence
@@ -19,16 +22,16 @@ from ..normal_equations import normal_matrix
 from ..se_and_r import sum_of_squared_errors
 from . import Solution
 
-# A column is collinear with the others if they reproduce all but 2⁻⁹⁰ of its sum of squares, or
-# 2⁻⁴⁵ of its size. That allows for 256 roundings of 2⁻⁵³ each, and lets NIST's hardest problem
-# pass. `determinacy` applies the rule.
+# A column of X is collinear with the rest if its fit on them leaves at most 2⁻⁹⁰ of its sum of
+# squares, which is 2⁻⁴⁵ of its size. That allows for 256 roundings of 2⁻⁵³ each, and lets NIST's
+# hardest problem pass. `determinacy` applies the rule.
 COLLINEAR_BITS = 90
 
 
 class DependentTermsError(SingularError):
     """The matrix is exactly singular. `Model.solve` turns this into a message for the user.
 
-    `terms` are those that take part, and `count` is the position of the first zero pivot.
+    `terms` are the linearly dependent ones, and `count` is the position of the first zero pivot.
     """
 
     def __init__(self, terms: list[int], count: int) -> None:
@@ -86,7 +89,7 @@ class ExactSolution(Solution):
         top = dot(t, [dot(row, t) for row in self._adjugate])
         return Ratio(top * self._weight_scale, self._determinant * scale**2)
 
-    # `determinacy` asks either solver for these two. They count the fitted terms from 0.
+    # `determinacy` asks either solver for these two. Their i, j and k are positions in `fitted`.
 
     def rough_inverse(self, i: int, j: int) -> Ratio:
         """Entry i, j of (XᵀWX)⁻¹, which is the adjugate over the determinant. Here it is exact."""
@@ -106,7 +109,7 @@ class ExactSolution(Solution):
         return [terms[k] * scale for k, scale in zip(self.fitted, self._scales)]
 
     def _require_positive_pivots(self) -> None:
-        """Each pivot is a sum of squares, but rounded totals from a book can make one negative."""
+        """Refuse a negative pivot. Real data give none, but rounded totals from a book can."""
         for k, row in enumerate(self._triangle):
             if row[k] < 0:
                 raise impossible("a negative variance")

@@ -4,7 +4,8 @@ Proof. Let α ≥ ‖I − R·G‖, where the norm of a matrix is the largest su
 If α < ½, then G⁻¹ = (I − (I − R·G))⁻¹·R exists, its norm is at most 2‖R‖, and each of its entries
 is within 2α‖R‖ of R's. So only α needs care, and it does not matter how R was found.
 
-Every number here is an integer count of 2^-bits, and a product of two counts in 2^-2·bits.
+Every number here is held as an integer, in units of 2^-bits. One such unit is called a *count*.
+A product of two numbers is in units of 2^(-2·bits). L is the Cholesky factor: G ≈ L·Lᵀ.
 """
 
 from collections.abc import Sequence
@@ -14,7 +15,7 @@ from .._exact.ratio import Matrix, dot
 from .cholesky import ROUNDING, cholesky
 
 # R is used only if α is below 2^-16. The proof needs just ½, but a step of iterative refinement
-# multiplies the error by about α, and with smaller gains it is quicker to find a better R.
+# multiplies the error by about α, and with a larger α it is quicker to find a better R.
 _LEAST_GAIN_BITS = 16
 
 
@@ -32,7 +33,8 @@ def approximate_inverse(matrix: Matrix, bits: int) -> Inverse | None:
     Returns None if the matrix has a negative eigenvalue. A singular one gets tiny pivots.
     """
     size = len(matrix)
-    # Twice the rounding, so that a pivot that should be 0 comes out well above it.
+    # The ridge, which is added to the diagonal, is twice what rounding can take from an eigenvalue.
+    # So a pivot that should be 0 comes out safely positive.
     lower = cholesky(matrix, bits, ridge=2 * ROUNDING * size)
     if len(lower) < size:
         return None
@@ -43,6 +45,8 @@ def approximate_inverse(matrix: Matrix, bits: int) -> Inverse | None:
     for i in reversed(range(size)):
         root, column = lower[i][i], [row[i] for row in lower[i + 1 :]]
         for j in reversed(range(i, size)):
+            # This is 1/Lᵢᵢ in the units of a product, 2^(-2·bits). Dividing by `root` takes away
+            # one factor 2^bits, hence the 3.
             right_side = (1 << 3 * bits) // root if i == j else 0
             entries[i][j] = entries[j][i] = (right_side - dot(column, entries[j][i + 1 :])) // root
 
@@ -55,7 +59,7 @@ def approximate_inverse(matrix: Matrix, bits: int) -> Inverse | None:
 
 
 def error_bound(alpha: int, norm: int, bits: int) -> int | None:
-    """2α‖R‖ rounded up, or None if α is too large. α counts in 2^-2·bits."""
+    """2α‖R‖ rounded up, or None if α is too large. α is in units of 2^(-2·bits)."""
     if alpha << _LEAST_GAIN_BITS >= 1 << 2 * bits:
         return None
     return (2 * alpha * norm >> 2 * bits) + 1

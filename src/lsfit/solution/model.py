@@ -1,4 +1,8 @@
-"""What is to be fitted: the totals, and the user's choices."""
+"""What is to be fitted: the totals, and the user's choices.
+
+The *terms* are what the coefficients multiply: 1, which is term 0, and the powers of x or the
+predictors. The *totals* are the sums over the points, such as Σx and Σxy.
+"""
 
 from collections.abc import Sequence
 from typing import TYPE_CHECKING, NamedTuple
@@ -19,11 +23,12 @@ if TYPE_CHECKING:
 
 _LINE = range(2)  # The fitted terms of a straight line are 1 and x.
 SHORTEST_ENCLOSED: float = 7  # With fewer unknowns, exact elimination is the quicker solver.
-_SHORTEST_TRIMMED = 5  # With fewer unknowns, shortening the totals costs more than it saves.
+# With fewer unknowns, dividing needless factors out of the totals costs more time than it saves.
+_SHORTEST_TRIMMED = 5
 
 
 class Model(NamedTuple):
-    """What is to be fitted.
+    """The totals of some points, with the user's choices of how to fit them.
 
     `degree` may be below that of the totals. `fixed_intercept` is None if the intercept is to be
     fitted. `names` are set only if the user gave the predictors names of their own.
@@ -61,7 +66,8 @@ class Model(NamedTuple):
     def solve(self, fitted: Sequence[int], *, exactly: bool = False) -> Solution:
         """The least-squares solution for these terms, or a SingularError if there is none.
 
-        A large model's quantities are enclosed between bounds, unless `exactly` is true.
+        Unless `exactly` is true, a large model is solved approximately. Each quantity then comes
+        as two bounds, which are narrowed until they round to the same float.
         """
         totals, count = self.totals, len(fitted)
         if totals.n < count:
@@ -87,7 +93,8 @@ class Model(NamedTuple):
                 check_determined(solution, self.x_names)
                 if isinstance(solution, ExactSolution) or solution.is_proved:
                     break
-                solution = solution.finer  # The inverse had too few bits to be proved.
+                # The approximate inverse had too few bits to bound its error, so double them.
+                solution = solution.finer
         except DependentTermsError as error:
             if totals.terms.predictors:
                 raise collinearity_error(totals, error.terms, self.x_names) from None

@@ -7,8 +7,9 @@ from .._exact.enclosure import Quantity
 from .._exact.ratio import ZERO, Ratio, to_ratio
 from . import Solution, Wrapped
 
-# An `a` that is past the range of floats is held as this or as its reciprocal. Every figure that
-# is in proportion to `a` then rounds to inf or 0, while those in which it cancels are right.
+# In y = a·e^(bx), an `a` that is too large for a float is held as this, and one too small as its
+# reciprocal. Every figure that is in proportion to `a` then rounds to inf or 0, while those in
+# which it cancels are right.
 _PAST_FLOATS = 2**4000
 
 
@@ -16,7 +17,8 @@ class AtParameters(Wrapped):
     """The fit of a function's residuals on its derivatives, with the parameters put in.
 
     That fit's own coefficients are the step that is left to take, which is nothing at a minimum.
-    Its inverse and its SSE are those of the parameters. Parameter k is term k + 1.
+    So the parameters are given in their place, while its (XᵀWX)⁻¹ and its SSE serve unchanged.
+    Parameter k is coefficient k + 1, since coefficient 0 is the intercept, which is not fitted.
     """
 
     def __init__(self, inner: Solution, parameters: Sequence[float]) -> None:
@@ -30,8 +32,8 @@ class AtParameters(Wrapped):
 class Exponentiated(Wrapped):
     """The line ln |y| = ln |a| + b·x, as a solution for a and b.
 
-    To first order, an error d in ln |a| is an error a·d in a. So each index 0 in an entry of the
-    inverse brings a factor a. Values and leverages are still those of the line.
+    To first order, an error d in ln |a| is an error a·d in a. So row 0 and column 0 of (XᵀWX)⁻¹
+    are each multiplied by a. `value` and `leverage` are still those of the line.
     """
 
     def __init__(self, inner: Solution, sign: int) -> None:

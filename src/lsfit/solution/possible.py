@@ -1,4 +1,7 @@
-"""Whether totals could come from real points. After a wrong removal, they may not."""
+"""Whether totals could come from real points. Removing a point never added can break that.
+
+The *totals* are the sums Σw·tᵢ·tⱼ, where each *term* t is 1, a power of x, a predictor or y.
+"""
 
 from .._exact.limits import elimination_work, enclosure_work
 from .._exact.ratio import Matrix
@@ -35,7 +38,8 @@ def _is_possible(rows: Matrix, n: int, degree: int) -> bool:
     zero one has a row of zeros, and at most n are not zero.
     """
     if len(rows) > _ALWAYS_EXACT:
-        bits = 2 * starting_bits(degree)  # With no inverse to find, these take a fit's time.
+        # This test finds no inverse, so with twice a fit's bits it takes about as long as a fit.
+        bits = 2 * starting_bits(degree)
         if enclosure_work(len(rows), bits) < elimination_work(rows):
             return not _is_proved_impossible(rows, n, bits)
     pivots = eliminate(rows, symmetric=True)
@@ -44,7 +48,9 @@ def _is_possible(rows: Matrix, n: int, degree: int) -> bool:
 
 
 def _is_proved_impossible(rows: Matrix, n: int, bits: int) -> bool:
-    """The same test in fixed point, for a large matrix. It never refuses possible totals.
+    """Whether the test of `_is_possible`, in fixed point, shows the totals to be impossible.
+
+    This is for a large matrix, and it is never true of possible totals.
 
     It can miss an impossibility that is below about 2^-bits of the totals' own size. That is far
     below the last bit of ordinary floats, but not if one huge point makes up the totals.
@@ -53,8 +59,8 @@ def _is_proved_impossible(rows: Matrix, n: int, bits: int) -> bool:
         return True
     used = [k for k, row in enumerate(rows) if row[k]]
     matrix = equilibrate([[rows[i][j] for j in used] for i in used]).in_fixed_point(bits)
-    # With the margin off the diagonal, every pivot that stays positive is truly so. With the
-    # margin added, any pivot that is not positive proves a negative eigenvalue.
+    # The margin bounds the effect of rounding. With it subtracted from the diagonal, a pivot that
+    # stays positive is truly so. With it added, one that is not proves a negative eigenvalue.
     size, margin = len(used), ROUNDING * len(used)
     least_rank = len(cholesky(matrix, bits, ridge=-margin))
     if least_rank > n:

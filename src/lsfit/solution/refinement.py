@@ -2,12 +2,13 @@
 
 Each step finds the residual r = v − A·z exactly, and adds R·r to z, where R is an approximate
 inverse of A. That takes time p² for p unknowns, and gains nearly as many bits as R has. The
-true z is always within ‖A⁻¹‖·‖r‖.
+true z is always within ‖A⁻¹‖·‖r‖ of the estimate. A is the matrix of the normal equations, scaled
+to integers.
 
 No number of bits can show that a figure is exactly zero, or exactly halfway between two floats,
 and both are common in designed experiments. So now and then the fractions that z is closing in on
 are guessed, and put into the equations. If they hold, z is exact. The time that this takes
-follows the length of those fractions, which in such cases is mostly far below the determinant's.
+grows with the bits in those fractions, which in such cases are mostly far fewer than in det A.
 """
 
 from collections.abc import Sequence
@@ -29,7 +30,7 @@ _SURPRISE = 2**10
 
 
 class Estimate(NamedTuple):
-    """Each unknown is within error / denominator of its numerator / denominator."""
+    """An approximate z. Each unknown is within error / denominator of numerator / denominator."""
 
     numerators: list[int]
     denominator: int
@@ -59,7 +60,7 @@ class System:
             self.estimate = self._by_elimination()  # This refuses what is past the limit of work.
             return
 
-        # Only the leading bits of r matter, as R has no more than that itself.
+        # Only the leading bits of r matter, as R itself has only `bits` of them.
         length = max(map(abs, old.residual)).bit_length()
         leading = [r << bits >> length for r in old.residual]
         correction = [total >> bits for total in _times(self._inverse.entries, leading)]
@@ -75,7 +76,7 @@ class System:
             numerators, old.denominator << places, self._error(residual), residual, steps
         )
 
-        # A guess takes longer as z lengthens, so it is made only after 1, 2, 3, 4, 6, 8, 12, ...
+        # A guess takes longer as z gains bits, so it is made only after 1, 2, 3, 4, 6, 8, 12, ...
         # steps. Those are the numbers that divide 3 times a power of two.
         if new.error and (3 << steps.bit_length()) % steps == 0:
             new = self._guessed(new) or new
@@ -99,8 +100,9 @@ class System:
     def _by_elimination(self) -> Estimate:
         """The exact solution, for when refinement has taken as long as this would have.
 
-        The determinant is positive. The ridge lets A have only tiny negative eigenvalues, and
-        the proof of the inverse shows that it has no tiny ones at all.
+        The determinant is positive. Cholesky's method succeeded on A with a tiny amount added to
+        its diagonal, so any negative eigenvalue would be tiny. And the bound on R's error shows
+        that no eigenvalue is tiny.
         """
         rows = [[*row, v] for row, v in zip(self._matrix.rows, self.right_side)]
         determinant = eliminate(rows, symmetric=True)[-1]
@@ -115,7 +117,7 @@ def inverse_product(first: System, second: System, steps: int = 1) -> Quantity:
         uᵀA⁻¹v = u·b + a·r + (the error of a)·r.
 
     So the bits of the two estimates add up, and the product is exact as soon as either one is.
-    Often only one of them has short fractions, so they are refined in turns.
+    Often only one of them has simple fractions, so they are refined in turns.
     """
     for system in cycle([first, second]):
         a, b = first.estimate, second.estimate
@@ -124,7 +126,8 @@ def inverse_product(first: System, second: System, steps: int = 1) -> Quantity:
         system.refine()
     centre = dot(first.right_side, b.numerators) * a.denominator + dot(a.numerators, b.residual)
     error = a.error * sum(map(abs, b.residual))
-    more_steps = (a.steps + b.steps) * 5 // 4 + 1  # A quarter more wastes few steps, in few calls.
+    # Asking for a quarter more steps each time wastes few steps, and needs few calls.
+    more_steps = (a.steps + b.steps) * 5 // 4 + 1
     return between(
         centre - error,
         centre + error,
@@ -162,8 +165,7 @@ def _nearest(numerator: int, denominator: int) -> int:
 def _times(symmetric: Matrix, vector: Sequence[int]) -> list[int]:
     """A symmetric matrix times a vector. The vector's zeros, often most of it, cost nothing."""
     nonzero = [*filter(None, vector)]
-    if (
-        0 < 2 * len(nonzero) <= len(vector)
-    ):  # Picking out entries costs about as much as using them.
+    # Picking out an entry costs about as much as using it, so at least half must be zeros.
+    if 0 < 2 * len(nonzero) <= len(vector):
         return [dot(row, nonzero) for row in zip(*compress(symmetric, vector))]
     return [dot(row, vector) for row in symmetric]
