@@ -3,6 +3,10 @@
 The step of a difference must be large enough to rise above the rounding of f, and small enough
 for f to be nearly linear. The size of a parameter says little about either: the centre of a
 narrow peak may be a Unix time, and a guess may be 0. So steps are chosen by their effect on f.
+
+Here f is the vector of the function's values at the points, and the *length* of a vector v is
+√Σwv². The *effect* of a step is the length of the change that it makes in f. ε is the relative
+spacing of floats, 2⁻⁵².
 """
 
 from collections.abc import Callable, Sequence
@@ -20,11 +24,15 @@ from .observations import Observations
 UNRESOLVED = 0.01  # A derivative whose relative error is above this tells nothing.
 
 _EPSILON = float_info.epsilon
-_LEAST_VARIATION = 1e-12  # As a share of f, less would leave a forward difference under 2 digits.
+# The variation of f is taken as at least this share of f. A smaller share would call for a step
+# whose forward difference has under 2 correct digits.
+_LEAST_VARIATION = 1e-12
 _NEAR_ENOUGH = 30  # A step may miss the effect, or the error, that it aims at by this factor.
 _LONGEST_JUMP = 1e4  # One try multiplies or divides a forward step by at most this.
 _FORWARD_TRIES = 16  # With the longest jumps, these cover 64 decades.
-_CENTRAL_OVER_FORWARD = 2.0**14  # The best steps are about ε^(1/5) and ε^(1/2) of a common scale.
+# A central step is about this many times a forward one. As shares of the distance over which f
+# bends, the best steps are about ε^(1/5) and ε^(1/2).
+_CENTRAL_OVER_FORWARD = 2.0**14
 _CENTRAL_TRIES = 30  # Each multiplies or divides the step by 4, so these cover 18 decades.
 _ERROR_GOAL = 1e-10  # This is the relative error that central differences aim to get below.
 _LEAST_ERROR_GOAL = 1e-14  # Floats can give little better than this.
@@ -36,7 +44,8 @@ class ForwardDifferences:
 
     def __init__(self, points: Observations, guess: Sequence[float]) -> None:
         self._points, self.trial = points, points.trial
-        self._steps = [sqrt(_EPSILON) * (abs(value) or 1) for value in guess]  # only to begin with
+        # These steps are only a start: `_derivative` adjusts them by their effect.
+        self._steps = [sqrt(_EPSILON) * (abs(value) or 1) for value in guess]
         # The best change of f is the geometric mean of its rounding and its variation. On a large
         # baseline that variation is a small share of f, as the range of y shows.
         low, high = extremes(points.y)
@@ -51,7 +60,7 @@ class ForwardDifferences:
     def _derivative(self, trial: Trial, k: int, size: float) -> Derivative:
         """The derivative by parameter k, from a step that changes f by a set share of `size`."""
         points, value, step = self._points, trial.parameters[k], self._steps[k]
-        first = None  # If no step has the right effect, the first with any effect must do.
+        first = None  # If no step has the right effect, the first with any effect is used.
         for _ in range(_FORWARD_TRIES):
             step = (value + step) - value or ulp(value)  # This step can be added without rounding.
             column = points.forward_difference(trial, k, step)
@@ -77,20 +86,21 @@ class CentralDifferences:
     """The derivatives of the last linear fit, to 10 digits or more, with their errors measured."""
 
     def __init__(self, points: Observations, rough: Linearization) -> None:
-        """It begins with the steps that the rough derivatives suggest."""
+        """Begin with the steps that `rough`, the result of forward differences, suggests."""
         self._points, self.trial = points, points.trial
         self._goal = _goal_for_errors(rough)
         # A power of two can nearly always be added to a parameter without rounding.
         self._steps = [ldexp(0.5, frexp(derivative.step)[1]) for derivative in rough.derivatives]
         self._errors: list[float] = []
-        self._measured_at = [inf] * len(self._steps)  # the parameters that those errors are for
+        # These are the parameters at which the errors were last measured.
+        self._measured_at = [inf] * len(self._steps)
 
     def linearize(self, trial: Trial) -> Linearization:
         points = self._points
         rounding = _EPSILON * max(points.length(trial.values), points.length_of_y)
         found = self._with_the_same_steps(trial.parameters) or self._measured(trial, rounding)
         result = _with_measured_rounding(trial, found, rounding)
-        # Better derivatives may reveal a correlation that the noise of worse ones hid.
+        # Better derivatives may reveal a correlation that the errors of worse ones hid.
         if (goal := _goal_for_errors(result)) < self._goal / _NEAR_ENOUGH:
             self._goal = goal
             return _with_measured_rounding(trial, self._measured(trial, rounding), rounding)
@@ -104,7 +114,11 @@ class CentralDifferences:
         return found
 
     def _with_the_same_steps(self, parameters: list[float]) -> list[Derivative] | None:
-        """The derivatives, if the parameters have moved too little to change their errors."""
+        """The derivatives from the last steps, with the errors that were measured for those.
+
+        Returns None if the steps must be chosen anew, as when a parameter has moved by more than
+        its step.
+        """
         points, moves = self._points, map(sub, parameters, self._measured_at)
         if any(abs(move) > step for move, step in zip(moves, self._steps)) or inf in self._errors:
             return None
@@ -120,7 +134,8 @@ class CentralDifferences:
         """The derivative by parameter k. Shrink the step, and then grow it, while that helps."""
         points, least = self._points, ulp(trial.parameters[k])
         difference = partial(central_difference, points.function, points.x, trial.parameters, k)
-        # Each try needs up to three differences, and shares one of them with the next try.
+        # Each try needs up to three differences, and shares one of them with the next try. So
+        # two tries in a row need five, which the cache keeps.
         with_step = partial(self._with_step, lru_cache(maxsize=5)(difference), least, rounding)
         first = max(self._steps[k], least)
         best = with_step(first)
@@ -138,8 +153,9 @@ class CentralDifferences:
                 ):
                     best = found
                     continue
-                # The rounding of a product with the parameter is erratic, but it fades as the
-                # step grows. So an error that it could explain is no reason to stop growing.
+                # Where f multiplies the parameter by something, the product is rounded. That adds
+                # an erratic error of about least / step, which fades as the step grows. So an
+                # error of that size is no reason to stop growing.
                 may_fade = factor > 1 and found.error < _NEAR_ENOUGH * least / step
                 if best.error < UNRESOLVED and not may_fade:
                     break
@@ -150,7 +166,8 @@ class CentralDifferences:
     ) -> Derivative:
         """The derivative from this step. Its error is its gap from the one with twice the step.
 
-        `least` is the smallest change that the parameter can make, and `rounding` is that of f.
+        `least` is the smallest change that the parameter can make as a float, and `rounding` is
+        the length of the rounding errors in f.
         """
         points = self._points
         try:
@@ -162,7 +179,7 @@ class CentralDifferences:
                 gap = points.distance(column, extrapolated(middle, difference(4 * step)))
             else:
                 # Either f is linear, or both differences were rounded alike. So allow for the
-                # rounding of a product with the parameter, which a longer step will outgrow.
+                # rounding where f multiplies the parameter by something. A longer step lessens it.
                 gap = max(gap, length * least / step)
         except OUT_OF_DOMAIN:
             return points.no_derivative(step)
@@ -172,11 +189,15 @@ class CentralDifferences:
 
 
 def _goal_for_errors(linearization: Linearization) -> float:
-    """An error of the derivatives that is small enough, even after correlation magnifies it."""
+    """The relative error to aim at in the derivatives. It is lower if correlation magnifies it."""
     return max(_LEAST_ERROR_GOAL, _ERROR_GOAL / max(linearization.inflations))
 
 
 def _with_measured_rounding(trial: Trial, found: list[Derivative], least: float) -> Linearization:
-    """A function may round more coarsely than floats do. The errors of its derivatives show it."""
+    """The linearization, with the rounding of f taken from the errors of its derivatives.
+
+    A function may round more coarsely than floats do, and those errors show it. The rounding is
+    never taken as less than `least`.
+    """
     shown = [d.error * d.step * norm(d.weighted) for d in found if d.error < UNRESOLVED]
     return Linearization(trial, found, max([least, *shown]))

@@ -6,6 +6,10 @@ the curve by μ·d. So the linear fit of the derivatives is the line through (y 
 
 During the search η = level + rate·u. Here u is x in units of its range, and is measured from the
 end that has more of the weight, so that level and rate stay distinct even on a steep curve.
+
+A *valley* is a local minimum of SSE, with the slopes that lead down to it. The *survey* tries rates
+of every size, to find each valley. A *spike* is a curve so steep that it is nearly 0 at every x but
+the first or the last. The weight w is 1/σ², or 1 if σ is not given.
 """
 
 from math import frexp, inf, ldexp, log, log2, sqrt
@@ -40,7 +44,7 @@ from .qr import QR
 
 _LINEAR_STEP = 1e-3  # e^η is linear in a change of η this small, to within 0.05% of the change.
 
-# Where the curve is below this share of the largest y/σ, the last line takes it to be this high.
+# Where the curve is below this share of the largest y/σ, the final fit takes it to be this high.
 # The point then has no influence, but keeps a weight above 0, and so its place in n and SSE.
 _LOWEST = 2.0**-200
 # A rate is determined if a unit of it changes the curve by this share of the largest y/σ. The
@@ -120,7 +124,7 @@ def _power_of_two_below(value: float) -> float:
 
 
 class _Exponential:
-    """The curves of one sign, as a problem for the search. The parameters are level and rate."""
+    """The curves of one sign, as a `Problem` for `minimize`. The parameters are level and rate."""
 
     def __init__(self, points: _Points, u: Vector, sign: int) -> None:
         self._points, self._u, self.sign = points, u, sign
@@ -160,6 +164,8 @@ class _Exponential:
 
 
 class _Start(NamedTuple):
+    """The curve sign·e^(level + rate·u), from which a search begins."""
+
     u: Vector
     sign: int
     level: float
@@ -167,14 +173,20 @@ class _Start(NamedTuple):
 
 
 class _Valley(NamedTuple):
+    """A minimum that a search found. `bottom` is the curve there."""
+
     curve: _Exponential
     bottom: Trial
-    explained: float  # the share of Σwy²
+    explained: float  # This is the share of Σwy² that the curve explains.
     stderr_of_rate: float
 
 
 def _deepest_valley(points: _Points) -> _Valley | None:
-    """Noisy points can have several minima. If in doubt, survey all rates, and search each dip."""
+    """The lowest minimum, or None if no curve is best.
+
+    Noisy points can have several minima. If the first one found leaves any doubt, survey the rates,
+    and search from each rate that fits better than its neighbours.
+    """
     best = _search(points, _start_from_logarithms(points))
     if best and _is_beyond_doubt(best):
         return best
@@ -201,6 +213,7 @@ def _search(points: _Points, start: _Start) -> _Valley | None:
     is_determined = effect_of_rate > _LEAST_EFFECT and max(end.inflations) < _MOST_INFLATION
     if not (stop.has_settled and is_determined):
         return None
+    # The level and the rate use up 2 degrees of freedom.
     misfit, freedom = end.trial.misfit, max(len(start.u) - 2, 1)
     explained = 1 - (misfit / points.length) ** 2
     return _Valley(curve, end.trial, explained, misfit / sqrt(freedom) / effect_of_rate)
@@ -227,7 +240,10 @@ def _start_from_logarithms(points: _Points) -> _Start:
 
 
 def _rates(points: _Points) -> list[float]:
-    """Powers of two of both signs, from a spike at the least x to a spike at the greatest."""
+    """The rates for the survey, which are powers of two of both signs.
+
+    They run from a spike at the least x to a spike at the greatest.
+    """
 
     def up_to_a_spike(distances: Vector) -> list[float]:
         gap = max(least_positive(distances), _LEAST_GAP)

@@ -6,8 +6,8 @@ Taking logarithms turns each of those three into a straight line:
     y = a·x^b         ln y = ln a + b·ln x
     y = a + b·ln x
 
-The line is exact, but for logarithms that are rounded to floats first. Any other curve needs a
-search, whose modules are loaded on first use to keep `import lsfit` quick.
+The logarithms are rounded to floats, and the line through them is then exact. Any other curve
+needs an iterative search, whose modules are loaded on first use to keep `import lsfit` quick.
 """
 
 from collections.abc import Callable, Iterable, Mapping
@@ -79,7 +79,7 @@ def fit_exponential(
     """Fit y = a·e^(b·x).
 
     With `errors="relative"` the line goes through ln y, as in textbooks and spreadsheets.
-    With "absolute" it minimizes Σ(y − f)², and takes zeros. `sigma` is the known standard
+    With "absolute" it minimizes Σ(y − f(x))², and y may be 0. `sigma` is the known standard
     deviation of y itself. The default is "absolute" if that is given, and else "relative".
 
     >>> x, y = [0, 1, 2, 3, 4], [2, 5, 7, 20, 41]
@@ -113,7 +113,7 @@ def fit_logarithmic(
     sigma: Sigma = None,
     nan_policy: NanPolicy = "raise",
 ) -> CurveFit:
-    """Fit y = a + b·ln x, with those keywords of `fit_line`.
+    """Fit y = a + b·ln x, with keywords that mean what they do in `fit_line`.
 
     >>> print(fit_logarithmic([1, 10, 100], [3, 5, 7]))
     y = 3 + 0.868589*log(x)
@@ -145,5 +145,6 @@ def _through_ln_y(kind: str, x: Any, y: Any, errors: Any, sigma: Any, nan_policy
 
 
 def _totals(points: Points) -> Totals:
+    """The sums of a line through the points, weighted by 1/σ² if one σ is given for all."""
     totals = accumulate(LINE, points.with_arrays())
     return reweighted(totals, weight_of(points.sigma)) if points.sigma else totals

@@ -2,6 +2,9 @@
 
 There, the derivatives of the model are like predictors. Fitting the residuals on them gives the
 *Gauss–Newton step*, which is zero at a minimum.
+
+Here f is the model's value at a point, p a parameter, and w the point's weight. The *length* of a
+vector is its Euclidean norm.
 """
 
 from collections.abc import Sequence
@@ -17,21 +20,21 @@ _SHORT = 1e-4  # A parameter that is running off to infinity takes steps above t
 
 
 class Trial(NamedTuple):
-    """A model at some parameters."""
+    """A model evaluated at one choice of its parameters, with how far it misses the points."""
 
     parameters: list[float]
-    values: Vector  # f at each x, kept for the problem to make its derivatives from
-    residuals: Vector  # √w·(y − f)
-    misfit: float  # the length of the residuals, which is √SSE
+    values: Vector  # This is f at each x. It is kept because the derivatives are made from it.
+    residuals: Vector  # These are √w·(y − f).
+    misfit: float  # This is the length of the residuals, √SSE.
 
 
 class Derivative(NamedTuple):
     """The derivative of a model by one parameter."""
 
-    column: Vector  # ∂f/∂p at each x, in the units of the trial's values
-    weighted: Vector  # √w·∂f/∂p
-    error: float  # as a share of the length of `weighted`
-    step: float  # a change of the parameter so small that f is linear in it
+    column: Vector  # This is ∂f/∂p at each x, in the units of the trial's values.
+    weighted: Vector  # This is √w·∂f/∂p.
+    error: float  # This is the estimated error of `weighted`, as a share of its length.
+    step: float  # This change of the parameter is so small that f is linear in it.
 
 
 class Linearization:
@@ -58,11 +61,11 @@ class Linearization:
         return [hypot(*row) for row in zip(*self.qr.inverse())]
 
     def step_over_negligible(self, tolerance: float) -> float:
-        """The step over a negligible step, for the parameter that has the farthest to go.
+        """How many times a negligible step the Gauss–Newton step is, for the worst parameter.
 
-        A negligible step is the tolerance times the parameter's size plus its standard error.
+        A negligible step is tolerance·(|parameter| + its standard error).
         But a time of 1.8e9 may be known to 0.01, and on a plateau the standard error is huge. So
-        it is also at most √tolerance times the standard error, and times the derivative's step.
+        it is also at most √tolerance times the lesser of the standard error and `Derivative.step`.
         """
         scatter = self.trial.misfit / sqrt(len(self.trial.residuals))
         stderrs = self.qr.unscaled([scatter * inflation for inflation in self.inflations])

@@ -6,6 +6,10 @@ It has two stages, both in plain floats:
    falls (the Levenberg–Marquardt method).
 2. Near the minimum the sum is flat to within rounding, while half the digits of the parameters
    are still wrong. `_refine` takes undamped steps, and judges them by their size instead.
+
+Here "the sum" is that sum of squares, the *misfit* is its square root, and f is the model's values.
+A *trial* is the model evaluated at some parameters. A *scaled* parameter is counted in units that
+give its column of derivatives the length 1.
 """
 
 from collections.abc import Sequence
@@ -18,17 +22,22 @@ from .._input.vectors import dot
 from .linearization import Linearization, Trial
 from .qr import QR
 
-TOLERANCE = 1e-10  # The promise is 1e-8, but slow convergence leaves more than the next step shows.
+# The search ends when the next step is below this share of each parameter. Users are promised 1e-8,
+# but where convergence is slow, the distance left is many times the next step.
+TOLERANCE = 1e-10
 MOST_ROUNDS = 1000  # This limits each stage. The slowest of NIST's problems takes about 700.
 
 _FIRST_DAMPING = 1e-3  # This is Marquardt's λ, for derivatives that are scaled to length 1.
 _LEAST_DAMPING = 1e-300  # It must stay above 0, or multiplying could not raise it again.
 _MOST_DAMPING = 1e16  # Past this, a step changes the residuals by less than their rounding.
-_EASING = 0.1  # After a step that did all that was foreseen, the damping is multiplied by this.
+# The damping is multiplied by this after a step that lowered the sum as much as was predicted.
+_EASING = 0.1
 _VISIBLE_FALL = 1e-12  # A fall of the sum by this share stands clear of its rounding.
 _PROBE = 0.1  # A step's curvature is measured at this share of the way along it.
 _MOST_CURVATURE = 0.75  # This limits acceleration over velocity, as Transtrum and Sethna advise.
-_NEARLY_FLAT = 1e-4  # The first stage ends when a step can fit only this share of the residuals.
+# The first stage ends when the part of the residuals that a step could remove is this share of
+# their length.
+_NEARLY_FLAT = 1e-4
 _PROGRESS = 0.9  # A step has shrunk if it is below this share of the smallest so far.
 # The second stage ends after this many rounds in which the step has not shrunk: a few if rounding
 # explains that, and else many more, as steps shrink by fits and starts where residuals are large.
@@ -51,7 +60,7 @@ class Stop(Enum):
 
 
 class Problem(Protocol):
-    """A model and its points."""
+    """What the search needs of a model and its points: residuals, and derivatives."""
 
     def trial(self, parameters: list[float]) -> Trial | None:
         """The model at these parameters, or None if it has no finite value at some x."""
@@ -92,7 +101,8 @@ def _descend(
         damped = now.qr.with_diagonal_below([sqrt(damping) * penalty for penalty in penalties])
         velocity = damped.fit(now.projection + zeros)
         unfitted = dist(now.projection, now.qr.times(velocity))
-        foreseen = (now.gain / misfit) ** 2 - (unfitted / misfit) ** 2  # as a share of the sum
+        # This is the fall that the linear fit predicts for this step, as a share of the sum.
+        foreseen = (now.gain / misfit) ** 2 - (unfitted / misfit) ** 2
         if foreseen < _VISIBLE_FALL and not failures and damping > _LEAST_DAMPING:
             damping *= _EASING  # Such a step would fail only for being too short.
             continue
@@ -104,6 +114,7 @@ def _descend(
             # the linear fit foresaw, and drops if it fell by all of that.
             return trial, damping * max(1 - (2 * share - 1) ** 3, _EASING)
         failures += 1
+        # Each failure in a row doubles the factor by which λ grows, as in Nielsen's rule.
         damping *= 2**failures
     return None
 
@@ -155,7 +166,8 @@ def _refine(problem: Problem, now: Linearization, tolerance: float) -> tuple[Lin
             return best, Stop.STUCK
         idle_rounds += 1
         trial = trial_after(problem, now, now.step, share)
-        # A step may overshoot, and the next one mend that. But it may not undo more than it offers.
+        # A step may overshoot, and the next one mend that. But it is refused if it raises the sum
+        # by more than the linear fit predicted that it would lower it.
         if trial is None or trial.misfit > hypot(now.trial.misfit, now.gain) + now.rounding:
             share /= _MOST_STRETCH
             continue
@@ -181,7 +193,10 @@ def _stretch(before: Linearization, after: Linearization) -> float:
 
 
 def lower_neighbour(problem: Problem, now: Linearization) -> Trial | None:
-    """A better trial close by, if there is one: the step is zero on a peak or a saddle too."""
+    """A better trial close by, or None if there is none.
+
+    This tests a supposed minimum, since the Gauss–Newton step is zero on a peak or a saddle too.
+    """
     for direction in now.qr.inverse():
         trial = trial_after(problem, now, now.qr.unscaled(direction), _NUDGE * now.trial.misfit)
         if trial and trial.misfit < now.trial.misfit - now.rounding:
@@ -192,6 +207,6 @@ def lower_neighbour(problem: Problem, now: Linearization) -> Trial | None:
 def trial_after(
     problem: Problem, now: Linearization, step: Sequence[float], share: float = 1.0
 ) -> Trial | None:
-    """The model after this share of a step, or None if that goes too far."""
+    """The model after this share of a step, or None if it has no finite value there."""
     parameters = [value + share * change for value, change in zip(now.trial.parameters, step)]
     return problem.trial(parameters) if all(map(isfinite, parameters)) else None

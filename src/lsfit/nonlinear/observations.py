@@ -10,7 +10,7 @@ from .linearization import Derivative, Trial
 
 
 class Observations:
-    """A function, and the points as floats in the form that it works with."""
+    """A user's function with its points, as lists of floats or, if it is vectorized, as arrays."""
 
     def __init__(self, function: Function, x: Vector, y: Vector, root_weights: Vector) -> None:
         self.function, self.x, self.y = function, function.column(x), function.column(y)
@@ -22,11 +22,11 @@ class Observations:
         return vector if self._root_weights is None else formula(mul, vector, self._root_weights)
 
     def length(self, vector: Vector) -> float:
-        """√Σwv²."""
+        """The weighted length of the vector v: √Σwv²."""
         return norm(self.weighted(vector))
 
     def distance(self, left: Vector, right: Vector) -> float:
-        """√Σw(a − b)²."""
+        """The weighted distance between two vectors: √Σw(left − right)²."""
         return self.length(formula(sub, left, right))
 
     def trial(self, parameters: list[float]) -> Trial | None:
@@ -48,13 +48,17 @@ class Observations:
         return formula(lambda after, before: (after - before) / step, values, trial.values)
 
     def bend(self, trial: Trial, k: int, derivative: Derivative, step: float) -> float:
-        """How far the slope over this step of parameter k is from the derivative, as a share."""
+        """How far f is from linear over this step of parameter k.
+
+        It is the distance between the slope over the step and the derivative, as a share of the
+        derivative's length.
+        """
         slope, length = self.forward_difference(trial, k, step), norm(derivative.weighted)
         if slope is None or not length:
             return inf
         return self.distance(slope, derivative.column) / length
 
     def no_derivative(self, step: float) -> Derivative:
-        """What stands for a derivative that no step could measure."""
+        """Zeros with an infinite error, to stand for a derivative that no step could measure."""
         zeros = formula(lambda y: 0 * y, self.y)
         return Derivative(zeros, zeros, inf, step)

@@ -13,7 +13,9 @@ from .._input.vectors import Vector, dot, formula, norm
 
 
 class QR:
-    """Some columns, each scaled to length 1, as Q·R. `lengths` holds their lengths before that.
+    """The factors Q·R of some columns, which are first scaled to length 1.
+
+    `lengths` holds their Euclidean lengths before that scaling.
 
     >>> qr = QR([[1.0, 1.0, 1.0], [0.0, 1.0, 2.0]])
     >>> [round(b, 9) for b in qr.fit([1.0, 3.0, 5.0])]
@@ -22,7 +24,7 @@ class QR:
 
     def __init__(self, columns: Sequence[Vector]) -> None:
         self.lengths: list[float] = []
-        self.r: list[list[float]] = []  # column by column, each down to the diagonal
+        self.r: list[list[float]] = []  # This holds R by columns, each down to the diagonal.
         self._q: list[Vector] = []
         for column in columns:
             along = []
@@ -72,7 +74,10 @@ class QR:
         return [self.solve([float(i == k) for i in size]) for k in size]
 
     def with_diagonal_below(self, diagonal: Sequence[float]) -> "QR":
-        """R, with a diagonal matrix D below it. A fit b on that also keeps |Db|² small."""
+        """The factors of R with a diagonal matrix D stacked below it.
+
+        Fitting a vector v followed by zeros on them minimizes |v − Rb|² + |Db|², which damps b.
+        """
         size = len(self.r)
         columns = [column + [0.0] * (2 * size - len(column)) for column in self.r]
         for k, entry in enumerate(diagonal):

@@ -1,4 +1,9 @@
-"""Least squares for a user's function: the search, its verdict, and the last linear fit."""
+"""Least squares for a user's function: the search, its verdict, and the last linear fit.
+
+Here f is the function's value at a point. A *trial* is the function evaluated at some parameters. A
+parameter's *inflation* is √VIF: the factor by which the other parameters enlarge its standard
+error.
+"""
 
 from collections.abc import Sequence
 from math import isfinite
@@ -22,20 +27,22 @@ from .observations import Observations
 from .qr import QR
 
 _FORWARD_TOLERANCE = 1e-7  # Forward differences have about 8 digits, so can lead little closer.
-# f is linear in a parameter if its slope holds to _STRAIGHT over this many difference steps,
-# which change f by about its own size.
+# f counts as linear in a parameter if its slope changes by less than the share _STRAIGHT over
+# _LONG difference steps. That many steps change f by about its own size.
 _LONG, _STRAIGHT = 2.0**14, 1e-3
 _LEAST_ERROR = 1e-15  # A derivative is held in floats, so it is never trusted beyond this.
 
 
 class Minimum(NamedTuple):
+    """The parameters at the minimum, and the linear fit there that gives their statistics."""
+
     parameters: list[float]
-    steps: list[float]  # With these, `derivatives` gives the predictors of the model.
-    model: Model  # the exact linear fit of y − f on the derivatives
+    steps: list[float]  # These are the steps of the differences that gave the derivatives.
+    model: Model  # This is the exact linear fit of y − f on the derivatives.
 
 
 def find_minimum(function: Function, guess: list[float], data: CurveData) -> Minimum:
-    """The minimum of Σw(y − f)² that the guess leads to. Anything less is an error."""
+    """The minimum of Σw(y − f)² that the guess leads to. If none is found, it raises."""
     if len(data.y) < len(guess):
         raise SingularError(
             f"fitting {_in_words(function.names)} needs a point for each, "
@@ -50,7 +57,7 @@ def find_minimum(function: Function, guess: list[float], data: CurveData) -> Min
 
 
 def _linear_fit(points: Observations, end: Linearization, data: CurveData) -> Model:
-    """y − f on the derivatives, as `fit_multiple` would sum them with no intercept."""
+    """The linear model of y − f on the derivatives, with no intercept, summed exactly."""
     names = points.function.names
     sources = [Source(d.column, name) for d, name in zip(end.derivatives, names)]
     sources.append(Source(formula(sub, points.y, end.trial.values), "the residuals"))
@@ -59,7 +66,10 @@ def _linear_fit(points: Observations, end: Linearization, data: CurveData) -> Mo
 
 
 def _minimum(points: Observations, start: Trial) -> Linearization:
-    """Search cautiously from the guess. If that fails, mend the guess, and search boldly."""
+    """Search cautiously from the guess. If that fails, mend the guess, and search boldly.
+
+    A cautious search is slow to change any parameter by many times its own size.
+    """
     first, stop = _search(points, start, cautious=True)
     if stop.has_settled and not _undetermined(first):
         return first
@@ -73,8 +83,8 @@ def _minimum(points: Observations, start: Trial) -> Linearization:
 def _with_linear_fitted(points: Observations, start: Trial) -> Trial:
     """The guess, with the best values of the parameters in which f is linear, if that is better.
 
-    A scale or an offset may be a millionfold too small. The other parameters then run off in
-    trying to make up for it.
+    The guess at a factor or an offset may be a millionfold too small. The other parameters then
+    run off in trying to make up for it.
     """
     forward = ForwardDifferences(points, start.parameters)
     linearization = forward.linearize(start)

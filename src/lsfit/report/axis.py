@@ -11,7 +11,8 @@ from .notation import PLAIN_ORIGIN, decimal_text, to_decimal
 
 _MARGIN = Fraction(1, 16)  # This share of the range is left free at each end.
 _ROUND_STEPS = (1, 2, 5, 10)  # Ticks are one of these times a power of ten apart.
-_LONGEST_LABEL = 30_000  # If a tick would be more steps than this from zero, an origin is used.
+# If a tick would be more than this many steps from zero, the labels count from an origin instead.
+_LONGEST_LABEL = 30_000
 _ORIGIN_STEPS = 1000  # An origin of our own choosing is a round multiple of about this many steps.
 _FARTHEST_PIXEL = 1e4  # Points beyond this are drawn here, far outside the frame that clips them.
 _PLAIN_TICK = 7  # A tick with more digits than this before the point gets an exponent.
@@ -28,7 +29,7 @@ class Axis:
     """Shows the values from low to high, with a margin, between the pixels `start` and `end`.
 
     There are at most about `ticks` ticks. If their labels would be long, as for Unix times, they
-    count from an origin: the one that is offered, if it is near enough.
+    count from an origin. That is `origin` if it is near enough, and else a round number.
     """
 
     def __init__(
@@ -105,6 +106,7 @@ class LogAxis(Axis):
         """Ticks at powers of ten, with 2 and 5 between if there is room; none if too few."""
         first, last = ((log_least + end) / log(10) for end in self._log_ends)
         stride = ceil((last - first) / self._most_ticks)
+        # `first` and `last` are in decades, and 1, 2 and 5 make three ticks in each.
         multiples = (1, 2, 5) if (last - first) * 3 <= self._most_ticks + 1 else (1,)
         values = [
             multiple * Fraction(10) ** power
@@ -112,7 +114,7 @@ class LogAxis(Axis):
             for multiple in multiples
             if power % stride == 0 and first <= power + log(multiple, 10) <= last
         ]
-        # Within a narrow range, the evenly spaced values of a linear axis read better.
+        # With under three ticks in a decade or less, the even steps of a linear axis read better.
         return values if len(values) >= 3 or last - first > 1 else []
 
     def ticks(self) -> list[tuple[float, str]]:
@@ -132,12 +134,13 @@ class LogAxis(Axis):
         return [round(2 * self._pixel(Ratio(*value))) for value in column.ratios()]
 
     def _pixel(self, value: Ratio) -> float:
-        """A band or an error bar may reach 0 or below, and then runs off the end of the axis."""
+        """The pixel of a value. A band or an error bar may reach 0 or below, far off the axis."""
         first, last = self._log_ends
         share = (self._log_over_least(value) - first) / (last - first)
         return _clamped(self.start + share * (self.end - self.start))
 
     def _log_over_least(self, value: Ratio) -> float:
+        """ln(value / the least value shown), or −∞ if the value is not above 0."""
         ratio = value / self._least
         if abs(ratio - 1) < Ratio(1, 2):  # Near 1, the exact difference keeps close values apart.
             return log1p(float(ratio - 1))

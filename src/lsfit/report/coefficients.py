@@ -3,6 +3,9 @@
 Whoever copies the equation must get the fitted curve back. A fit keeps no data to try that on,
 but its sums bound the error e that rounded coefficients cause at the points: no single |e| can
 exceed √Σe², which is at most Σₖ |δbₖ|·√Σtₖ², where δbₖ is the rounding of coefficient k.
+
+Here tₖ is the *term* that coefficient k multiplies (1, a power of x, or a predictor), and f is the
+fitted value. An *origin* is a round number that is subtracted from x, as in (x − 1990).
 """
 
 from collections.abc import Sequence
@@ -21,22 +24,22 @@ from .notation import context, to_decimal
 
 MIN_DIGITS = 6
 
-# The equation is promised to 1e-5 of the range of the fitted values. The rest of that is left
-# for the float arithmetic of whoever evaluates it.
+# The equation is promised to 1e-5 of the range of the fitted values. Rounding the coefficients may
+# use 95% of that. The rest is left for the float arithmetic of whoever evaluates it.
 _TOLERANCE = Decimal("0.95e-5")
 
-# A term is left out if it is below this share of the fitted values, and if all such terms
-# together would use up no more than the second share of the tolerance.
+# A term is left out if it adds less than _TINY_TERM of the fitted values, and if all such terms
+# together would use up no more than _TINY_TERMS_SHARE of the tolerance.
 _TINY_TERM, _TINY_TERMS_SHARE = Decimal("1e-12"), Decimal("0.01")
 
 # If the terms would be this many times the curve that they add up to, x is written as x − origin.
 _CANCELLATION = 1000
 
-# The sums do not show the lightest weight, so the bound allows for this share of the mean weight.
+# The sums do not show the lightest weight, so the bound takes it as this share of the mean weight.
 _LIGHTEST_WEIGHT = Decimal("1e-6")
 
 _WORKING_DIGITS = 30  # The bounds themselves are worked to this many digits, which is ample.
-_FULL_DIGITS = 25  # Unrounded coefficients keep at least this many, which is more than a float has.
+_FULL_DIGITS = 25  # Before rounding for print, coefficients keep at least this many digits.
 _SPARE_DIGITS = 12  # They also keep this many beyond those that the tolerance calls for.
 
 
@@ -68,7 +71,10 @@ def round_origin(totals: Totals, x: int, degree: int) -> Decimal:
 
 
 class PrintedCoefficients:
-    """The coefficients about the origins. `full` has them with digits to spare."""
+    """The coefficients in powers of x − origin, as decimals to print.
+
+    `full` has them with digits to spare, and `rounded` gives them with as few as will do.
+    """
 
     def __init__(self, solution: Solution, size: int, origins: Sequence[Decimal]) -> None:
         totals = solution.totals

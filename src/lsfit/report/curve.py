@@ -1,4 +1,8 @@
-"""The reports of a CurveFit: its equation, its summary, and the logarithms behind its line."""
+"""The reports of a CurveFit: its equation, its summary, and the logarithms behind its line.
+
+*The line* is the straight line that taking logarithms makes of the curve, as `_FORMS` shows. An
+*origin* is a round number that the equation subtracts from x, or for a power divides x by.
+"""
 
 from decimal import Decimal, localcontext
 from itertools import count
@@ -28,16 +32,17 @@ _FORMS = {
     "logarithmic": ("y = a + b·ln x", "a line in ln x", "x stands for ln x"),
 }
 _MOST_ROWS = 16  # The table of logarithms shows this many points.
-_WORKING_DIGITS = 40  # ln a may be 1e18 or so, and a still needs 20 digits.
+_WORKING_DIGITS = 40  # ln a may have 18 digits before its point, and needs 20 after it.
 _FULL_DIGITS = 20  # For a format of the user's, a and b keep more digits than a float has.
 
-# If b·x is above the first of these at every point, `a` would be over 1e13 times too large or
-# small to be recognized. The equation then counts x from an origin near the curve's high end,
-# where b·x is within the second of its value at that end.
+# If |b·x| is above _FAR_EXPONENT at every point, `a` differs from every fitted value by a factor
+# of over e³⁰ = 1e13. The equation then counts x from an origin near the curve's high end, chosen
+# so that b·origin is within _NEAR_EXPONENT of b·x at that end.
 _FAR_EXPONENT, _NEAR_EXPONENT = 30, 5
 _ORIGIN_DIGITS = 3  # A power's origin is e to a round number, and is shown to at least this many.
 
-# The equation is promised to 1e-5 of the curve's value. Six digits of a take 5e-6, and b this.
+# The equation is promised to 1e-5 of the curve's value. Rounding a to six digits uses up to 5e-6
+# of that, and rounding b may use this much.
 _TOLERANCE_OF_B = Ratio(4, 10**6)
 
 
@@ -114,7 +119,11 @@ def _a_in_decimals(curve: Curve, level: Number) -> list[str]:
 def explain_curve(
     curve: Curve, fit: Analysis, data: CurveData | None, blocks: list[Block] | None
 ) -> Document:
-    """`data` are the points, if given, and `blocks` those of the line, if no search found it."""
+    """The worked solution of a curve: the logarithms, the line, and the way back.
+
+    `data` are the user's points, if given. `blocks` are the line's points made from them, or None
+    if a search found the curve.
+    """
     page, (form, straight, meaning) = Page(), _FORMS[curve.kind]
     page.heading("0. Taking logarithms")
     page.lines(f"{form} is {straight}. The fit minimizes {_minimized(curve)}.")

@@ -14,7 +14,7 @@ from .page import Text
 
 
 class Equation:
-    """`left` = a sum of terms, each a coefficient times a factor such as x² or (x − 1990).
+    """An equation to print: `left` = a sum of coefficients times factors like x² or (x − 1990).
 
     `origins` are the numbers subtracted from each predictor in those factors. If `is_of_x`,
     the one predictor is x itself, so a plot's axis can count from the same origin.

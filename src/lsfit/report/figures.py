@@ -1,4 +1,8 @@
-"""A fit's figures as text, and the notes that say why some are undefined or shown as 0."""
+"""A fit's figures as text, and the notes that say why some are undefined or shown as 0.
+
+A *figure* is a number in a report, such as SE or R². It is *only rounding* if it could have come
+from rounding the data to floats, by the rule in statistics/rounding.py.
+"""
 
 from collections.abc import Callable
 from math import isnan
@@ -25,7 +29,7 @@ class Figures:
         self.hides_rounding = self._hides_residuals or bool(self.rounding.hidden_terms)
 
     def text(self, get: Callable[[], float]) -> str:
-        """The figure that `get` gives. If the totals cannot give it, the reason is kept."""
+        """The figure that `get` gives. If that fails, the reason is kept for `notes`."""
         try:
             return self.number(get())
         except FitError as error:

@@ -1,4 +1,8 @@
-"""How numbers, formulas and users' names are written."""
+"""How numbers, formulas and users' names are written.
+
+A `Ratio` is an exact fraction. A `Quantity` is either a Ratio or a number that is known to lie
+between two bounds, which can be narrowed on demand.
+"""
 
 import decimal
 import re
@@ -13,7 +17,9 @@ PLAIN_ORIGIN = 25  # An origin is written without an exponent up to this many di
 WORKED_DIGITS = 10  # A long number in a worked solution is rounded to this many digits.
 _EXACT_DIGITS = 20  # A whole number of up to this many digits is written in full.
 _LONGEST_DECIMAL = 14  # So is a decimal of up to this many characters.
-_ENCLOSED_DIGITS = 25  # This is more than either, so that cutting to it changes nothing shown.
+# A number that is known between bounds is cut to this many digits. That is more than either limit
+# above, so the cut changes nothing that is shown.
+_ENCLOSED_DIGITS = 25
 _LARGEST_NUMERATOR, _LARGEST_DENOMINATOR = 99_999, 9_999  # Longer fractions are hard to read.
 _SMALLEST_PLAIN = -5  # A number below 1e-5 gets an exponent.
 
@@ -74,7 +80,8 @@ def to_decimal(value: Quantity | Fraction, digits: int) -> Decimal:
 
     def rounded(exact: Ratio | Fraction) -> Decimal:
         # Dividing the integers first is far quicker than converting both to decimals. The quotient
-        # gets three digits to spare, as its length is estimated from bits: log₁₀2 is 0.30103.
+        # gets three digits to spare, as its size is only estimated, at log₁₀2 = 0.30103 digits for
+        # each bit. `places` is the number of decimal places that it is worked to.
         top, bottom = abs(exact.numerator), exact.denominator
         places = digits + 3 + (bottom.bit_length() - top.bit_length()) * 30103 // 100_000
         quotient, rest = divmod(top * 10 ** max(places, 0), bottom * 10 ** max(-places, 0))

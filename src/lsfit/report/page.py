@@ -28,7 +28,7 @@ def _forms(cell: Cell) -> Text:
 
 
 class Page:
-    """A Document as it is being written."""
+    """Collects headings, lines and tables, as text and as HTML, and makes a Document of them."""
 
     def __init__(self) -> None:
         self._blocks: list[Text] = []

@@ -14,7 +14,10 @@ _TOLERANCE = Ratio(1, 10**5)  # Rounding a parameter may move the curve by this 
 
 
 class ParameterList(Equation):
-    """Such as a = 412.451, tau = 2.90476. A parameter gets more digits if the curve needs them."""
+    """The parameters as text, such as a = 412.451, tau = 2.90476.
+
+    A parameter gets more digits if the curve needs them.
+    """
 
     def __init__(self, fit: Analysis, spec: str = "") -> None:
         self.origins, self.x_origin = [], Fraction(0)
@@ -34,7 +37,11 @@ class ParameterList(Equation):
 
 
 def _rounded(fit: Analysis, k: int, least_digits: int) -> Decimal:
-    """An error d in parameter k moves the curve by d times its derivative, which is term k."""
+    """Parameter k, with the fewest digits that keep the curve within the tolerance.
+
+    An error d in it moves the curve by d times the derivative ∂f/∂pₖ. The totals hold the sum of
+    squares of that derivative, as entry (k, k).
+    """
     value, derivative_squares = fit.solution.coefficient(k), fit.model.totals.total(k, k)
     allowed = (
         (fit.tss or fit.y_totals.total(fit.y_totals.terms.y, fit.y_totals.terms.y))

@@ -1,4 +1,8 @@
-"""The picture of a fit: points, curve and confidence band above, residuals below."""
+"""The picture of a fit: points, curve and confidence band above, residuals below.
+
+Each of the two is a *panel*. A *mark* is the dot of one point. A point is drawn *hollow* if the fit
+left it out, because its weight is 0, or its weight or σ is missing.
+"""
 
 from fractions import Fraction
 
@@ -17,15 +21,17 @@ _RIGHT = 650  # Both panels end here.
 _MAIN_HEIGHT, _GAP, _RESIDUAL_HEIGHT = 290, 18, 110
 _LINE_HEIGHT, _TITLE_HEIGHT, _TITLE_FONT = 17, 24, 15
 _Y_TITLE_WIDTH = 38  # The labels of the y axes need this much room besides their own width.
-_X_TITLE_DROP, _FOOT = 38, 52  # The title of the x axis, and the picture's end, lie this far below.
+# The title of the x axis, and the picture's end, lie this far below the lower panel.
+_X_TITLE_DROP, _FOOT = 38, 52
 _LABEL_GAP = 8  # Neighbouring labels on the x axis stay this far apart.
 
 _MOST_LINES = 6  # The equation may take this many lines.
-_Y_TICKS, _RESIDUAL_TICKS, _X_TICKS = 8, 5, range(10, 2, -1)  # For x, the most that fit are used.
+# Each axis has at most about this many ticks. The x axis takes the most whose labels stay apart.
+_Y_TICKS, _RESIDUAL_TICKS, _X_TICKS = 8, 5, range(10, 2, -1)
 _MOST_MARKS, _MOST_BARS = 6000, 1000  # More in one panel would only make the file larger.
 _FEW_MARKS = 200  # Fewer points than this are drawn large.
 
-# Points are drawn in half pixels, as whole numbers keep the file short. These are their diameters.
+# Points are drawn in half pixels, as whole numbers keep the file short. These are diameters.
 _LARGE_DOT, _SMALL_DOT, _RING, _HOLE = 13, 8, 15, 10
 _ROW = 4096  # A mark is stored as one int, x·_ROW + y, so this must exceed any y.
 
@@ -70,7 +76,8 @@ def _heading(title: str, lines: list[str]) -> tuple[list[str], int]:
     """The text above the panels, and the pixel where they begin."""
     elements, y = [], _TITLE_HEIGHT
     if title:
-        room = (_WIDTH - 2 * _MARGIN) * 0.78  # A title is larger and bolder, so less of it fits.
+        # A title is larger and bolder than other text, so only about 78% as much of it fits.
+        room = (_WIDTH - 2 * _MARGIN) * 0.78
         short, style = (
             isolated(svg.shortened(title, room)),
             f' font-size="{_TITLE_FONT}" font-weight="bold"',
@@ -109,7 +116,7 @@ def _x_axis(kind: type[Axis], low: Fraction, high: Fraction, left: int, origin: 
 def _titled(axis: Axis, title: str) -> str:
     """The axis's title and its origin, cut to the axis's length."""
     length = abs(axis.end - axis.start)
-    note = svg.shortened(axis.origin_note(), length - 30)  # This leaves the title a few letters.
+    note = svg.shortened(axis.origin_note(), length - 30)  # 30 pixels hold a few letters of title.
     return isolated(svg.shortened(title, length - svg.text_width(note))) + note
 
 

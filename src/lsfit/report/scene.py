@@ -1,4 +1,9 @@
-"""What a plot shows, in the units of the data: the points, their bars, the curve and its band."""
+"""What a plot shows, in the units of the data: the points, their bars, the curve and its band.
+
+A *bar* is an error bar of ±σ, and the *band* is the 95% confidence band of the curve. A *height* is
+a place along the vertical axis. A point is *hollow* if the fit left it out, because its weight is
+0, or its weight or σ is missing.
+"""
 
 from collections.abc import Callable, Sequence
 from fractions import Fraction
@@ -17,15 +22,19 @@ from .axis import extent
 
 _POLYNOMIAL_CELLS = 160  # A polynomial is drawn as this many straight pieces.
 _CURVE_CELLS = 640  # Any other curve may wave, so it gets about one piece for each pixel.
-_RESOLUTION = 1000  # A band is drawn only if floats can place it to this part of the range of y.
+# A band is drawn only if neighbouring floats are closer than the range of y divided by this.
+_RESOLUTION = 1000
 _R_SQUARED_DIGITS = range(4, 13)  # R² gets the fewest of these that tell it from 1.
 
-# Each x, with the height of the curve there and then, if it has a band, the band's two edges.
+# A sample is an x with a list: the height of the curve there, and the two edges of any band.
 Samples = list[tuple[Fraction, list[Fraction]]]
 
 
 class Layer(NamedTuple):
-    """The heights of a panel's points, in blocks; and those of their bars' two ends, if any."""
+    """The points of one panel: their heights, and the lower and upper ends of any error bars.
+
+    Each of those is a list of Columns, which hold consecutive runs of the points.
+    """
 
     values: list[Column]
     bars: list[list[Column]]
@@ -124,7 +133,7 @@ class Scene:
     def _grid(self, cells: int) -> list[Fraction]:
         """Places that are evenly spaced along the horizontal axis."""
         low, high = extent(self.x)
-        if "x" in self.log and high > 2 * low:  # Over a narrower range, even steps do as well.
+        if "x" in self.log and high > 2 * low:  # Within a factor of 2, even steps do as well.
             first, last = (log(end.numerator) - log(end.denominator) for end in (low, high))
             bits = [(first + (last - first) * k / cells) / log(2) for k in range(1, cells)]
             # Each x is 2 to such a power. The whole part is kept exact, so it cannot overflow.
@@ -134,7 +143,8 @@ class Scene:
     def _sample(self, fit: Any) -> Samples:
         grid = self._grid(_POLYNOMIAL_CELLS if self._is_polynomial else _CURVE_CELLS)
         xs = [[x] for x in grid] if self._takes_rows else grid
-        # Heights are taken below the lowest point, so that floats keep apart y that are far from 0.
+        # The curve is found as its depth below the lowest y, which is the residual of that y.
+        # Unlike the curve's own values, these small floats stay distinct when y is far from 0.
         base, top = extent(self.points.values)
         (depths,) = _where_defined(lambda xs: [fit.residuals(xs, [base] * len(xs))], xs, 1)
         edges = _where_defined(fit.mean_band, xs, 2)
@@ -182,7 +192,10 @@ class Scene:
 def _where_defined(
     evaluate: Callable[[list[Any]], Sequence[list[float]]], xs: list[Any], count: int
 ) -> Sequence[list[float]]:
-    """`count` columns of figures, with nan at any x between the points where a function fails."""
+    """The `count` columns that `evaluate` gives for the xs, with nan at any x where it fails.
+
+    A user's function need not be defined between the points. Halving the list finds those x.
+    """
     try:
         return evaluate(xs)
     except FitError:
@@ -211,7 +224,10 @@ def _fractions(columns: list[Column]) -> list[Fraction]:
 def _relative(
     heights: list[Column], residuals: list[Column], bars: list[Fraction]
 ) -> tuple[str, list[Column], list[Fraction]]:
-    """The label, residuals and bars for a logarithmic y, where small points must show too."""
+    """The axis title, residuals and bars for a logarithmic y axis.
+
+    They are made relative to y, so that those of the small points show too.
+    """
     ys = _fractions(heights)
     label = "residual / y"
     shares, lengths = (

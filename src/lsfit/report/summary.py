@@ -1,4 +1,8 @@
-"""The summary: the table of coefficients, the measures of fit, and notes on how to read them."""
+"""The summary: the table of coefficients, the measures of fit, and notes on how to read them.
+
+A *term* is what a coefficient multiplies: 1, a power of x, or a predictor. VIF is a term's variance
+inflation factor, 1 / (1 − R²) for that term fitted on the others.
+"""
 
 from collections.abc import Callable, Sequence
 from math import inf, isnan, log10, nan
@@ -22,7 +26,7 @@ _INFLATION_DIGITS = 4
 _FLOAT_DIGITS = 15  # A float holds this many decimal digits for certain.
 _PRECISE_T = 1e4  # Above this t, six digits would barely tell the ends of an interval apart.
 
-Measure = tuple[str, str, Callable[[], float]]  # A label, its definition, and how to get it.
+Measure = tuple[str, str, Callable[[], float]]  # It holds a name, a definition and a getter.
 
 
 def summary(
@@ -78,7 +82,7 @@ def _coefficient_table(
     fit, share = figures.shown, percent(level)
     try:
         table = fit.table(level)
-    except FitError as error:  # Totals from a book may give coefficients, but no errors.
+    except FitError as error:  # Sums typed in without Σy² give coefficients, but no errors.
         figures.note_error(error)
         table = [
             {
@@ -150,7 +154,7 @@ def _measures(figures: Figures) -> list[Measure]:
 
 
 def _inflation(fit: Analysis) -> tuple[float, ...]:
-    """Each term's VIF, if there are several predictors and their totals are possible."""
+    """Each term's VIF, if there are several predictors and real data could have their sums."""
     try:
         return variance_inflation(fit) if fit.is_linear and len(fit.model.x_names) > 1 else ()
     except FitError:

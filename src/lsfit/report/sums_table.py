@@ -1,4 +1,9 @@
-"""The textbook's table of x, y, x², xy, ... with its totals."""
+"""The textbook's table of x, y, x², xy, ... with its totals.
+
+The *terms* of a model are 1, then the powers of x or the predictors, then y. They are numbered from
+0, and the *total* of a pair (i, j) is the weighted sum of term i times term j. A *monomial* lists
+the variables in such a product. The points come in *blocks*, which are runs of rows.
+"""
 
 from collections import Counter
 from math import prod
@@ -43,7 +48,8 @@ def write_sums(
         page.lines(*[f"{symbols.total(*pair)} = {number(rounding.total(*pair))}" for pair in pairs])
         return
 
-    # Without weights, x and y are products themselves. With them, they need columns of their own.
+    # Without weights, the products 1·x and 1·y show x and y. With weights those are wx and wy,
+    # so x and y need columns of their own.
     bare = range(1, len(symbols.variables))[:_MOST_COLUMNS] if symbols.w else range(0)
     pairs = [pair for pair in pairs if symbols.product(*pair)]
     header = ["", *[symbols.variables[v] for v in bare], *[symbols.product(*p) for p in pairs]]

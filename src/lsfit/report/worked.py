@@ -1,4 +1,9 @@
-"""The worked solution, step by step as in a textbook. The numbers are the real solver's."""
+"""The worked solution, step by step as in a textbook. The numbers are the real solver's.
+
+The *totals* are the sums N, Σx, Σxy and so on. Each is named by a pair of terms, where term 0 is
+the constant 1 and the last is y. The points come in *blocks*, which are runs of rows. A number that
+is *only rounding* could have come from rounding the data to floats, and is shown as 0.
+"""
 
 from collections.abc import Sequence
 
@@ -47,7 +52,8 @@ def write_work(page: Page, fit: Analysis, blocks: list[Block] | None) -> None:
         blocks, totals = as_typed(model.totals, blocks)
         if not totals.agrees_with(model.totals):
             typed = Analysis(model._replace(totals=totals))
-            # Floats that were computed still hold their rounding when read as decimals.
+            # A computed float such as 0.1 + 0.2 still holds its rounding error when read as a
+            # decimal. So the original fit's allowance for rounding is kept.
             typed.rounding = Rounding(typed.solution, fit.rounding.noise)
     symbols = Symbols(model.totals.terms, model.totals.is_weighted or has_weights)
     work = _Work(page, Figures(typed), symbols)
@@ -227,7 +233,7 @@ class _Work:
         self._measure("R²", template, self.figures.text(lambda: self.figures.shown.r_squared))
 
     def _measure(self, name: str, template: str, value: str, **pairs: tuple[int, int]) -> None:
-        """A formula that needs Σy². If that is unknown, only its value is shown, as undefined."""
+        """Write a formula that needs Σy². If that is unknown, write only that it is undefined."""
         pairs |= {"n": (0, 0), "y": (0, self.y), "yy": (self.y, self.y)}
         steps = self._both_ways(template, **pairs) if self.solution.totals.has_yy else ()
         self._formula(name, *steps, value)

@@ -1,4 +1,9 @@
-"""`Sums`, in which users keep totals. The Σ loop itself is in sums.py."""
+"""`Sums`, in which users keep totals. The Σ loop itself is in sums.py.
+
+The *terms* of a model are 1, then the powers of x or the predictors, then y. A *total* is the
+weighted sum over the points of a product of two terms, such as Σwxy. *Labels* are the predictors'
+names, given by the user or taken from the columns of a table.
+"""
 
 from __future__ import annotations
 
@@ -149,7 +154,7 @@ class Sums:
         values = [*table.x_values(totals.terms, x), (y, "y")]
         if w[0]:
             return _labelled(totals, table.labels), [w, *[read_number(*value) for value in values]]
-        for value in values:  # They may be missing, but they may not be wrong.
+        for value in values:  # With a weight of 0 a value may be missing, but is still checked.
             read_optional(*value)
         return totals, []
 
@@ -231,7 +236,7 @@ class Sums:
         terms = self._totals.terms
         y_power = read_count(y_power, "y_power", 0, 2)
         name = f"x_power, with y_power={y_power} in Sums({terms}),"
-        # A total is the product of two terms, and each that is not y can be x to the degree.
+        # A total multiplies two terms. Each of them that is not y is at most x to the degree.
         x_power = read_count(x_power, name, 0, (2 - y_power) * max(terms.degree, 1))
         if terms.x_count > 1 and (x_power or y_power):
             raise FitError(f"Sums({terms}) has several x: read its totals in normal_equations()")
@@ -259,7 +264,7 @@ class Sums:
         if len(ratios) < (y if totals.terms.predictors else 1):
             raise FitError(f"coefficients has {len(ratios)} values: pass {y}, intercept first")
         totals.require_yy()
-        # With the coefficient −1 for y, the combination of the terms is f − y.
+        # With the coefficient −1 for y, the terms add up to the candidate's value less y.
         sse = sum_of_squares(totals, {k: Ratio(*b) for k, b in [*enumerate(ratios), (y, (-1, 1))]})
         if sse < 0:
             raise impossible("a negative SSE")
@@ -300,7 +305,11 @@ def _labelled(totals: Totals, labels: Names | None) -> Totals:
 
 
 def _after_removal(totals: Totals) -> Totals:
-    """Drop any scale that only the removed points needed, and refuse totals that no data have."""
+    """Tidy the totals after points were removed, and refuse totals that no data could have.
+
+    Each variable's values are held over a common denominator, which can shrink if only the removed
+    points needed it.
+    """
     from ..solution.possible import check_possible
 
     totals = trimmed(totals)

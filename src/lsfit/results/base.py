@@ -1,6 +1,11 @@
 """What every kind of fit has: its coefficients, their errors, and the measures of fit.
 
 The formulas for SE, r and R² are in se_and_r.py, and the rest are in statistics/analysis.py.
+
+A *term* is what a coefficient multiplies: 1, a power of x, or a predictor. f(x) is the fitted
+value, w a point's weight, and s the residual standard deviation. The *leverage* at x is vᵀ(XᵀWX)⁻¹v
+for the terms v there, with no factor w. A *reading* is one measured y, and its *noise* is its
+variance over s², which is 1/w.
 """
 
 import math
@@ -23,7 +28,8 @@ from ..statistics.records import NO_INTERVAL, Band, Comparison, Interval, TableR
 if TYPE_CHECKING:
     from ..report.equation import Equation
 
-_LONGEST_REPR, _CUT_REPR = 100, 90  # In repr(), an equation past the first is cut to the second.
+# In repr(), an equation of more than _LONGEST_REPR characters is cut to at most _CUT_REPR.
+_LONGEST_REPR, _CUT_REPR = 100, 90
 
 
 class BaseFit(ABC):
@@ -96,7 +102,7 @@ class BaseFit(ABC):
 
     @property
     def df_resid(self) -> int:
-        """The residual degrees of freedom: the number of points less that of fitted terms."""
+        """The residual degrees of freedom: the number of points less the number of fitted terms."""
         return self._analysis.df_resid
 
     @property
@@ -212,7 +218,10 @@ class BaseFit(ABC):
 
     @abstractmethod
     def _band(self, xs: Rows, level: Number, noise: Ratio | None, weights: Any, sigma: Any) -> Band:
-        """`noise` is each reading's variance over s². If it is None, a column gives it."""
+        """The interval at each x, for readings whose variance is noise·s².
+
+        If `noise` is None, each row has its own, from `weights` or `sigma`.
+        """
 
     def _interval_at(self, x: Predictor, level: Number, noise: Ratio) -> Interval:
         t, estimate = self._analysis.critical_t(level), self._estimate_at(x)
@@ -228,7 +237,7 @@ class BaseFit(ABC):
         return reading_noise(weight, sigma, model.known_sigma, model.sigma, is_weighted)
 
     def _own_sigma(self, weights: object, sigma: Any) -> Any:
-        """The σ to use for the fitted points. One number need not be passed again."""
+        """The σ of the fitted points: as passed, or else the one number that the fit was given."""
         own = self._analysis.model.sigma
         return own.fraction() if own and weights is None and sigma is None else sigma
 

@@ -1,4 +1,11 @@
-"""The fit of y = a·e^(b·x), a·x^b or a + b·ln x, in the units of x and y."""
+"""The fit of y = a·e^(b·x), a·x^b or a + b·ln x, in the units of x and y.
+
+Each of these curves has a straight line behind it, here called *the line*. Its x is x for an
+exponential and otherwise ln x. Its y is y for a logarithm and otherwise ln y. f is the curve's
+value. A fit with *absolute* errors minimizes Σw(y − f)², and one with *relative* errors minimizes
+the squared errors of ln y. An *estimate* is a fitted value with its leverage, which is that value's
+variance over s².
+"""
 
 from collections.abc import Iterable
 from functools import cached_property, partial
@@ -35,7 +42,7 @@ if TYPE_CHECKING:
     from ..report.equation import Equation
 
 _LARGEST_EXPONENT = 700  # `math.exp` cannot overflow below this.
-_LN_ZERO = Ratio(-(10**300))  # This stands for the logarithm of a power's value at x = 0.
+_LN_ZERO = Ratio(-(10**300))  # This stands for ln 0 = −∞, where a power is 0 at x = 0.
 
 
 class CurveFit(BaseCurve):
@@ -57,7 +64,7 @@ class CurveFit(BaseCurve):
     ) -> None:
         """An exponential or a power needs the totals of y itself, as its line is of ln y.
 
-        They are either `in_y`, of y against the curve, or `points`, of y against x.
+        They are either `in_y`, the sums of the points (f, y), or `points`, those of (x, y).
         """
         vars(self).update(_curve=curve, _line=line, _in_y=in_y, _points=points)
 
@@ -105,7 +112,7 @@ class CurveFit(BaseCurve):
         return 0.0 if self._vanishes_at(x) else self._curve.value(self._line(self._line_x(x)))
 
     def _vanishes_at(self, x: object) -> bool:
-        """A rising power is 0 at x = 0, although ln x is not defined there."""
+        """Whether x is 0 and the curve is a rising power, which is 0 although ln x is undefined."""
         return self._curve.kind == "power" and read_optional(x, "x") == (0, 1) and self.b > 0
 
     def _line_x(self, x: Any) -> Any:
@@ -134,10 +141,14 @@ class CurveFit(BaseCurve):
         return self._at_zeros(points, values, 0.0)
 
     def _derivatives(self, points: Gathered, name: str) -> list[Vector]:
-        """The derivatives by ln a and b are f and f·x. Taking x from its mean keeps its digits."""
+        """The derivatives by ln a and b, which are f and f·x for the line's x.
+
+        Here x is counted from its mean, which changes no leverage and loses fewer digits.
+        """
         xs = self._line_xs(points, name)
         values, mean = vectors.like(xs, self._values(points, name)), self._line.mean_x
-        origin = round(mean) if abs(mean) > 2**53 else mean  # Long ints then subtract exactly.
+        # Floats cannot hold every int above 2⁵³, but an int origin is subtracted from them exactly.
+        origin = round(mean) if abs(mean) > 2**53 else mean
         return [values, vectors.formula(lambda f, x: f * (x - origin), values, xs)]
 
     def _estimate_at(self, x: Any) -> tuple[Quantity, Quantity] | None:
@@ -146,7 +157,11 @@ class CurveFit(BaseCurve):
         return self._estimate(self._line_x(x))
 
     def _estimate(self, line_x: Any) -> tuple[Quantity, Quantity] | None:
-        """The line's own estimate, but for absolute errors: an error d in ln f is f·d in f."""
+        """The fitted value and its leverage at this x of the line.
+
+        They are the line's own, unless a search minimized the errors of y itself. They are then in
+        the units of y, where an error d in ln f is an error f·d in f.
+        """
         estimate = self._line._estimate_at(line_x)
         if estimate is None or not self._curve.is_iterated:
             return estimate
@@ -175,7 +190,7 @@ class CurveFit(BaseCurve):
     # The points that were fitted
 
     def _line_points(self, data: CurveData) -> Points:
-        """The points of the line, for a curve that took no search."""
+        """The points of the line, for a curve that was fitted as one line, with no search."""
         x = data.line_x(self._curve.has_ln_x)
         if not self._curve.has_ln_y:
             return weighted_points(x, data.y, data)
@@ -216,6 +231,8 @@ class CurveFit(BaseCurve):
     def _calibrate_by_walking(
         self, reading: Ratio, line_y: Ratio, noise: Ratio, t: Ratio
     ) -> Calibration:
+        """Find each end of the interval by stepping away from the x that gives the reading."""
+
         def gap_at(line_x: Ratio) -> tuple[Quantity, Quantity] | None:
             estimate = self._estimate(line_x.fraction())
             return estimate and (
@@ -261,7 +278,7 @@ class CurveFit(BaseCurve):
             )
             if self._curve.is_iterated or lacks_weights:
                 check_fitted(*self._as_summed(data))
-            else:  # The line's own working checks these, and lets text stand for floats.
+            else:  # `write_work` checks these points, and accepts "0.1" for the float 0.1.
                 blocks = list(self._line_points(data).with_weights())
         return explain_curve(self._curve, self._analysis, data, blocks)
 

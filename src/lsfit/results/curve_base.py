@@ -1,4 +1,8 @@
-"""What a curve has whether its function is the user's or one of lsfit's own."""
+"""What a curve has whether its function is the user's or one of lsfit's own.
+
+Here f is the curve's value. The *derivatives* are those of f by each parameter, and they are the
+terms of a linear fit. A row is *dropped* if it has a missing value or a weight of 0.
+"""
 
 from abc import abstractmethod
 from collections.abc import Iterable
@@ -29,7 +33,10 @@ from .one_x import FitOfOneX
 
 
 class BaseCurve(FitOfOneX):
-    """A curve in floats, whose statistics are those of the linear fit of its derivatives."""
+    """The base of every curve. Its values are floats.
+
+    Its statistics are those of the linear fit of its residuals on its derivatives.
+    """
 
     _analysis: NonlinearAnalysis
 
@@ -65,7 +72,10 @@ class BaseCurve(FitOfOneX):
     def _band_from(
         self, values: list[float], of_means: list[float], of_readings: list[float]
     ) -> Band:
-        """The errors of the mean and of a reading are independent, so their squares add."""
+        """The band about the values, from the half-widths due to the mean and due to a reading.
+
+        Those two errors are independent, so their squares add.
+        """
         return around(values, map(hypot, of_means, of_readings))
 
     def diagnostics(
@@ -112,16 +122,19 @@ class BaseCurve(FitOfOneX):
 
     @abstractmethod
     def _as_summed(self, data: CurveData) -> tuple[Totals, Iterable[Block]]:
-        """Totals that this fit keeps, and the points that would give them if these were fitted."""
+        """Totals that this fit keeps, and the data in the form in which those were summed.
+
+        The two agree if the data are the points that were fitted.
+        """
 
 
 def weighted_points(x: Vector, y: Vector, data: CurveData) -> Points:
-    """Two columns that come from the data, with the data's weights or σ."""
+    """The points (x, y), which were worked out from the data, with the data's weights or σ."""
     return Points([Source(x, "x"), Source(y, "y")], data.weights, "raise", data.sigma)
 
 
 def points_in_floats(data: CurveData) -> Points:
-    """The points as a search sees them. Text and its floats then give the same totals."""
+    """The points rounded to floats, as a search sees them. "0.1" and 0.1 then sum alike."""
     x, y = data.points.floats(0, "x"), data.points.floats(1, "y")
     sigma = float(data.one_sigma) if data.one_sigma else data.sigmas()
     return weighted_points(x, y, data._replace(sigma=sigma))

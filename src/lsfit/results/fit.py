@@ -1,4 +1,9 @@
-"""A linear fit: its figures, its predictions and its reports."""
+"""A linear fit: its figures, its predictions and its reports.
+
+A *term* is what a coefficient multiplies: 1, a power of x, or a predictor. f(x) is the fitted
+value. A `Source` is a column of the user's data, with the name that messages call it by. A row is
+*dropped* if it has a missing value or a weight of 0.
+"""
 
 from collections.abc import Hashable, Iterable
 from fractions import Fraction
@@ -159,6 +164,7 @@ class Fit(BaseFit):
         return Table(name, self._analysis.model.totals.terms.labels, self._analysis.model.names)
 
     def _terms_at(self, x: Any) -> tuple[list[int], int] | None:
+        """The terms at x, as integers and their common denominator; None if a value is missing."""
         terms = self._analysis.model.totals.terms
         values = self._table("x").x_values(terms, x) if terms.predictors else [(x, "x")]
         xs = [ratio for value, place in values if (ratio := read_optional(value, place))]

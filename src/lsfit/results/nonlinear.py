@@ -32,7 +32,7 @@ from .curve_base import BaseCurve, points_in_floats
 if TYPE_CHECKING:
     from ..report.equation import Equation
 
-# `x_for` looks for the reading on a grid with this many cells for each point, within these limits.
+# `x_for` looks for the reading on a grid with 2 cells for each fitted point, within these limits.
 _CELLS_PER_POINT, _FEWEST_CELLS, _MOST_CELLS = 2, 256, 20_000
 
 
@@ -40,7 +40,8 @@ class NonlinearFit(BaseCurve):
     """A function with its parameters at their best values. It is called like a function of x.
 
     Entry k of every tuple is that of the k-th fitted parameter. Errors and intervals are first
-    order. It can be pickled if its function can.
+    order: they take the function as linear in its parameters near their best values. The fit can
+    be pickled if its function can.
 
     >>> import lsfit
     >>> def rate(s, v, k):
@@ -66,9 +67,9 @@ class NonlinearFit(BaseCurve):
         points: Totals,
         ends: tuple[float, float],
     ) -> None:
-        """`model` is the linear fit of the derivatives, which were taken with these `steps`.
+        """`model` fits the residuals on the derivatives, from differences with these `steps`.
 
-        `points` are the totals of x and y, and `ends` the least and the greatest x.
+        `points` are the sums of a line through the data, and `ends` the least and the greatest x.
         """
         to_parameters = partial(AtParameters, parameters=parameters)
         analysis = NonlinearAnalysis(
@@ -106,6 +107,7 @@ class NonlinearFit(BaseCurve):
         return ratio and self._estimate(float(Ratio(*ratio)))
 
     def _estimate(self, x: float) -> tuple[Quantity, Quantity] | None:
+        """f(x) and its leverage, which is its variance over s². None if either is not finite."""
         value, *slopes = figures = [float(c[0]) for c in (self._f([x]), *self._gradient([x]))]
         if not all(map(isfinite, figures)):
             return None
@@ -142,7 +144,11 @@ class NonlinearFit(BaseCurve):
         return calibrate_curve(to_ratio(x), slope_squared, gap_at, t, span)
 
     def _grid(self) -> list[float]:
-        """Points over the fitted x, evenly spaced; and, as doses often are, in even ratios too."""
+        """The x at which to look for a reading, from the least fitted x to the greatest.
+
+        They are evenly spaced. If the data span several decades, as doses often do, x in even
+        ratios are added.
+        """
         (low, high), cells = (
             self._ends,
             min(max(_CELLS_PER_POINT * self.n, _FEWEST_CELLS), _MOST_CELLS),
@@ -153,7 +159,7 @@ class NonlinearFit(BaseCurve):
         return sorted(set(grid))
 
     def _f_or_nan(self, xs: list[float]) -> list[float]:
-        """The function need not be defined between the points, or beyond them."""
+        """f at each x, with nan where it fails, as it may between the points or beyond them."""
         try:
             return vectors.listed(self._function.values(xs, self._parameters))
         except OUT_OF_DOMAIN:

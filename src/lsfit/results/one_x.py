@@ -27,8 +27,8 @@ class FitOfOneX(BaseFit):
         """The x behind a reading y that is the mean of `replicates` readings.
 
         `weight` or `sigma` is that of one reading. Pass `replicates=math.inf` for a y that is
-        known exactly. The interval holds each x whose prediction interval holds the reading, and
-        an end that never closes is infinite.
+        known exactly. The interval holds each x whose prediction interval holds the reading. If
+        such x go on without limit on one side, that end is infinite.
 
         >>> import lsfit, math
         >>> fit = lsfit.fit_line([0, 1, 2, 3], [2.1, 3.9, 6.1, 7.9])
@@ -45,4 +45,4 @@ class FitOfOneX(BaseFit):
 
     @abstractmethod
     def _calibrate(self, y: Ratio, noise: Ratio, t: Ratio) -> Calibration:
-        """The x for a reading whose variance is noise·s², with an interval of ±t errors."""
+        """The x for a reading whose variance is noise·s², with t as the critical value."""

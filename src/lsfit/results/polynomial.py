@@ -1,4 +1,7 @@
-"""What fits of one x add: r, means, deviations and calibration; and for a line, its slope."""
+"""What fits of one x add: r, means, deviations and calibration; and for a line, its slope.
+
+Here N is the number of points. In a weighted fit it is Σw, and every other sum is weighted too.
+"""
 
 from fractions import Fraction
 

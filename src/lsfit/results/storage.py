@@ -1,4 +1,8 @@
-"""The saved form of sums, windows and fits. docs/storage.md defines it."""
+"""The saved form of sums, windows and fits. docs/storage.md defines it.
+
+*Totals* are the sums that a fit is made from: Σw, Σwx, Σwxy and so on. Each number is saved
+exactly, as a fraction in hexadecimal.
+"""
 
 import re
 from math import gcd
@@ -21,7 +25,7 @@ _FIELDS = {
 _UNKNOWN = "?"  # This stands in the place of a Σy² that is not known.
 _NUMBER = r"(-?[0-9a-f]+)(?:/([1-9a-f][0-9a-f]*))?"
 _MAX_SAVED_COUNT = 10**100  # Merging can take n past any limit on input, but not this far.
-_MAX_TOTAL_BITS = 16 * MAX_BITS  # No total of numbers within the limits is this long.
+_MAX_TOTAL_BITS = 16 * MAX_BITS  # No total of numbers within the limits has this many bits.
 
 
 def dump(kind: str, fields: dict[str, Any]) -> str:
@@ -156,12 +160,12 @@ def dump_model(model: Model) -> dict[str, Any]:
 
 def load_model(state: dict[str, Any]) -> Model:
     totals, degree, names = load_totals(state["sums"]), state["degree"], state["names"]
-    if "labels" in state:  # Only version 1 has this key.
+    if "labels" in state:  # Only a pickle of format version 1 has this key.
         intercept = None if state["fit_intercept"] else ZERO
         return Model(totals.labelled(state["labels"] or names), degree, intercept, names)
     intercept, sigma = load_number(state["intercept"]), load_number(state["sigma"])
     model = Model(totals, degree, intercept, names, state["known_sigma"], sigma, state["basis"])
-    return model._replace(log_weights=state.get("log_weights"))  # Version 2 lacks this key.
+    return model._replace(log_weights=state.get("log_weights"))  # Older pickles lack this key.
 
 
 def _checksum(state: dict[str, Any]) -> str:

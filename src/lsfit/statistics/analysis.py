@@ -1,4 +1,13 @@
-"""The statistics of a fit: its variances, tests, intervals and criteria, each as one formula."""
+"""The statistics of a fit: its variances, tests, intervals and criteria, each as one formula.
+
+The *terms* of a model are 1, then the powers of x or the predictors, then y. They are numbered from
+0, and `total(i, j)` is the weighted sum of term i times term j. The *leverage* at a point is
+vᵀ(XᵀWX)⁻¹v for its terms v, with no factor w. A *reading* is one measured y.
+
+Something is *only rounding* if rounding the data to floats could have caused it. The *noise* of a
+fit or of y is the greatest sum of squares that such rounding could add (see rounding.py). The
+argument `noise` of an interval is another thing: a reading's own variance over s².
+"""
 
 from collections.abc import Callable, Sequence
 from copy import copy
@@ -23,8 +32,8 @@ from .rounding import Rounding, WithoutRounding
 class Analysis:
     """A model with its solution, and all that follows from the two.
 
-    A fit hands its figures on from here, and the reports read them here. What is annotated as a
-    Quantity or a Ratio is exact. A float has been rounded once.
+    The public fits and the reports both get their figures here. A Ratio is an exact fraction, and
+    a Quantity is a Ratio or lies between bounds that narrow on demand. A float has been rounded.
     """
 
     is_linear = True  # If so, the totals are those of the user's own predictors and y.
@@ -67,7 +76,7 @@ class Analysis:
 
     @property
     def df_s2(self) -> int:
-        """The degrees of freedom of s². A known σ is as good as one from endless points."""
+        """The degrees of freedom of s². With a known σ they are as good as infinite."""
         return ENDLESS if self.model.known_sigma else self.df_resid
 
     def per_degree(self, sum_of_squares: Quantity) -> Quantity:
@@ -108,7 +117,8 @@ class Analysis:
     def r(self) -> float:
         totals = self.model.totals
         totals.require_yy()
-        (n, sum_x, sum_y, sum_xx, sum_xy, sum_yy), _ = totals.line_sums()  # r has no scale.
+        # The sums are integers over common denominators, which cancel in r and so are not needed.
+        (n, sum_x, sum_y, sum_xx, sum_xy, sum_yy), _ = totals.line_sums()
         r = correlation(n, sum_x, sum_y, sum_xx, sum_xy, sum_yy)
         if rule.is_nearly_constant(n, sum_x, sum_xx) or rule.is_nearly_constant(n, sum_y, sum_yy):
             return nan if self.is_constant(1) or self.is_constant(totals.terms.y) else r
@@ -144,7 +154,7 @@ class Analysis:
 
     @property
     def chi2_p_value(self) -> float:
-        """χ² / df is F on df and endless degrees of freedom."""
+        """χ² / df is F on df and infinitely many degrees of freedom."""
         if not self.model.known_sigma:
             return nan
         return self.tail(self.per_degree(self.solution.sse), self.df_resid)
@@ -236,7 +246,7 @@ class Analysis:
     # The distributions
 
     def tail(self, f: Quantity, df: int) -> float:
-        """The chance of an F this large, with `df` degrees above and those of s² below."""
+        """The chance of an F this large, on `df` and `df_s2` degrees of freedom."""
         return f_tail(f, df, self.df_s2)
 
     def critical_t(self, level: object) -> Ratio:
@@ -254,12 +264,15 @@ class Analysis:
     def rounding(self) -> Rounding:
         try:
             noise = rule.noise_of_fit(self.model, self.solution, self.tss, self.noise_of_y)
-        except FitError:  # Totals from a book may lack Σy², or be impossible.
+        except FitError:  # Sums that were typed in may lack Σy², or fit no real data.
             noise = ZERO
         return Rounding(self.solution, noise)
 
     def _is_far_above_noise(self, sum_of_squares: Quantity) -> bool:
-        """A quick test that spares most fits the estimate of their noise."""
+        """Whether a sum of squares is too large to be rounding, by a quick test against Σy².
+
+        This spares most fits the slower estimate of their noise.
+        """
         totals = self.solution.totals
         y = totals.terms.y
         return (

@@ -1,6 +1,8 @@
 """The intervals of many rows at once: f ± t·s·√(leverage + noise).
 
-For the mean of y the noise is 0. For a new reading of weight w it is 1/w.
+Here f is the fitted value, t the critical value, and s the residual standard deviation. The
+*leverage* is the variance of f over s². The *noise* is the variance of a new reading over s²,
+which is 1/w for a reading of weight w. For the mean of y it is 0.
 """
 
 from collections.abc import Iterable
@@ -31,7 +33,8 @@ def band(fit: Analysis, points: Points, level: object, noise: Ratio | None) -> B
 
     centres, half_widths = rows.figures(centre_and_half_width, 2)
     low, high = around(centres, half_widths)
-    if inf in half_widths or inf in centres or -inf in centres:  # An end may still be in range.
+    # A centre or a half-width may overflow a float while an end does not, so work those exactly.
+    if inf in half_widths or inf in centres or -inf in centres:
         for row in rows.exact_rows():
             k = row.position
             if inf in (half_widths[k], abs(centres[k])):

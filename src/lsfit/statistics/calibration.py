@@ -4,8 +4,9 @@ The interval holds each x whose prediction interval holds the reading:
 
     (f(x) − y)² ≤ t²·s²·(noise + leverage(x))
 
-Here noise·s² is the variance of the reading itself. For a line the ends have a closed form. For
-any other curve they are found by walking away from x in each direction.
+Here t is the critical value, noise·s² is the variance of the reading itself, and leverage(x)·s² is
+that of the fitted value f(x). For a line the ends have a closed form. For any other curve they are
+found by stepping away from x in each direction until the inequality fails.
 """
 
 from collections.abc import Callable
@@ -18,13 +19,13 @@ from .analysis import Analysis
 from .records import NO_CALIBRATION, NO_INTERVAL, UNBOUNDED, Calibration, Interval
 from .roots import crossing
 
-# At some x: the gap f(x) − y between the curve and the reading, and the variance of that gap.
-# It is None where the curve is not defined.
+# Such a function takes an x, and returns the gap f(x) − y between the curve and the reading, with
+# the variance of that gap. It returns None where the curve is not defined.
 GapAt = Callable[[Ratio], tuple[Quantity, Quantity] | None]
 
 _FIRST_STEP = 1 / 16  # The first step is at most this share of the data's range, to skip no bend.
 _GROWTH = 1.5  # Each step ends this many times as far from x as the last.
-_FARTHEST = 1e12  # An interval that has not closed within this many ranges never closes.
+_FARTHEST = 1e12  # An end beyond this many times the data's range is taken as infinite.
 _ROOT_BITS = 200  # A square root to this many bits keeps x right even far from zero.
 
 
@@ -86,7 +87,7 @@ def calibrate_curve(
 ) -> Calibration:
     """The calibration on any curve, given the x at which it meets the reading, and its slope there.
 
-    `span` is about the range of the fitted x. It is the unit in which distances from x are floats.
+    `span` is about the range of the fitted x. Distances from x are floats in units of it.
     """
     value, start = float(x), gap_at(x)
     if start is None:
@@ -98,7 +99,10 @@ def calibrate_curve(
         return Calibration(value, sqrt(stderr_squared), Interval(value, value))
 
     def excess(distance: float) -> float:
-        """From −1 to 1, and above 0 where the prediction interval misses the reading."""
+        """(|gap| − h) / (|gap| + h) at this distance from x, for the interval's half-width h.
+
+        It runs from −1 to 1, and is above 0 where the prediction interval misses the reading.
+        """
         if not distance:
             return -1.0
         if (found := gap_at(x + span * to_ratio(distance))) is None:

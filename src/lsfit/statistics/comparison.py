@@ -2,6 +2,10 @@
 
 The test is valid only if both fits are of the same points, and if the smaller model is *nested*:
 a special case of the larger. Fits keep no data, so both are judged from the sums.
+
+A *term* is a column of a model: 1, a power of x, a predictor, or y. Two terms of different fits are
+*partners* if the sums show no difference between them. The *noise* is the greatest sum of squares
+that rounding the data to floats could add.
 """
 
 from collections.abc import Iterator
@@ -16,8 +20,8 @@ from .analysis import Analysis
 from .records import Comparison
 from .rounding import EPSILON_SQUARED, NEGLIGIBLE, noise_of_term
 
-# Pairing terms that have equal totals is a search that could take exponential time. Nested
-# models seldom need more than one try for each term, so it gives up after this many.
+# Pairing terms that have equal sums is a search that could take exponential time. Nested models
+# seldom need more than one try for each term, so it gives up after this many for each.
 _TRIES_PER_TERM = 20
 
 
@@ -60,7 +64,7 @@ def _fits_worse(large: Analysis, small: Analysis) -> bool:
 
 
 class _Term:
-    """What the sums tell of one term, in a form that can be set against another fit's term."""
+    """One term's mean, standard deviation and correlations, to compare with another fit's term."""
 
     def __init__(self, totals: Totals, k: int) -> None:
         self._totals, self._k = totals, k

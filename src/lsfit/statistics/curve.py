@@ -8,8 +8,9 @@ from .analysis import Analysis
 
 
 class Curve(NamedTuple):
-    """`kind` is "exponential", "power" or "logarithmic".
+    """A fitted curve's line, and what is needed to turn that line back into the curve.
 
+    `kind` is "exponential" (a·e^(b·x)), "power" (a·x^b) or "logarithmic" (a + b·ln x).
     `is_absolute` says that the errors of y were minimized, and not those of ln y. `sigma` is the
     known σ, if it was one number. `sign` is that of a. `ends` are the least and the greatest x
     of the line, which is ln x for a power.

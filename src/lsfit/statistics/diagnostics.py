@@ -1,6 +1,7 @@
 """How much each point stands out, and how hard it pulls. No point is really left out and refitted.
 
-With residual e, weight w and leverage h = w·tᵀ(XᵀWX)⁻¹t, leaving a point out lowers
+Let a point have the residual e, the weight w, and the row t of the design matrix X. Its leverage
+is h = w·tᵀ(XᵀWX)⁻¹t, of which `row.leverage` is the part without w. Leaving the point out lowers
 SSE by w·e² / (1 − h). The rest follows from that.
 """
 
@@ -54,6 +55,6 @@ def _influence(fit: Analysis, row: Row) -> tuple[Any, Any, Any, Any]:
 
 def _durbin_watson(residuals: list[float]) -> float:
     """Σ(eᵢ − eᵢ₋₁)² / Σe², for residuals that are scaled so that Σe² is 1."""
-    e = [value for value in residuals if value == value]  # A dropped row holds nan.
+    e = [value for value in residuals if value == value]  # A row that was not fitted holds nan.
     steps = [*map(sub, e[1:], e)]
     return fsum(map(mul, steps, steps))

@@ -17,14 +17,17 @@ from .._exact.ratio import ZERO, Pair, Ratio, floor_log2
 # With this many degrees of freedom, t is normal and df·F is χ², to far more than a float's digits.
 ENDLESS = 10**40
 
-# A far tail of χ² on 10⁷ degrees magnifies the relative error of f 100,000 times. Keeping this
-# many bits of f leaves that below 1e-14.
+# A far tail of χ² on 10⁷ degrees magnifies the relative error of the statistic f 100,000 times.
+# Keeping this many bits of f leaves the tail's error below 1e-14.
 _F_BITS = 64
 _TINY_F_BITS = 120  # Below 2⁻¹²⁰, the chance of a smaller F is at most about √f, so p rounds to 1.
 
 # For Student's t below about 2.2, the continued fraction is slow, and a series for 1 − p is quick.
-_SERIES_Y = 0.3  # The terms of the series fall, in the end, by a factor of y each.
-_SERIES_BELOW_MEAN = 2.0  # Up to here p is above 0.02, so 1 − (1 − p) loses under two digits.
+# The series is used for y below this. Its terms fall, in the end, by a factor of y each.
+_SERIES_Y = 0.3
+# It also needs `below_mean` under this. There p is above 0.02, so finding p from 1 − p loses under
+# two digits.
+_SERIES_BELOW_MEAN = 2.0
 
 _NEWTON_STEP = 1e-9  # After a step this small, Newton's method leaves an error of about its square.
 _CONVERGED = 3e-16  # A factor this close to 1 differs from it by no more than its own rounding.
@@ -33,7 +36,7 @@ _CONVERGED = 3e-16  # A factor this close to 1 differs from it by no more than i
 _STIRLING_SERIES = (1 / 12, -1 / 360, 1 / 1260, -1 / 1680, 1 / 1188, -691 / 360360)
 _STIRLING_FROM = 12  # From this z on, the first term that is left out is below 1e-16.
 
-_NEAR_ONE = 0.5  # Within this of 1, a series gives log u. Further below, log1p would lose digits.
+_NEAR_ONE = 0.5  # In `_log_power`, a series may give log u when u is within this of 1.
 _MILD_CANCELLING = 8  # Subtracting two floats below this errs by under 2e-15.
 
 _NORMAL_EXPONENTS = 1022  # Floats have all their bits from 2⁻¹⁰²² up.
@@ -45,8 +48,9 @@ def f_tail(f: Quantity, df_model: int, df_resid: int) -> float:
 
     The square of Student's t is F with df_model = 1.
     """
-    # The float arithmetic below is not quite monotonic, so it cannot settle an Enclosure itself.
-    # Rounding f first makes the result the same whichever solver found f.
+    # f may be known only between bounds, which `settle` narrows until both round alike. That needs
+    # a monotonic rounding, and the float arithmetic below is not quite monotonic. So f is rounded
+    # first, which also makes the result the same whichever solver found f.
     f = f.settle(_rounded)
     top, bottom = f.numerator, f.denominator
     if not bottom:
@@ -58,7 +62,7 @@ def f_tail(f: Quantity, df_model: int, df_resid: int) -> float:
 
 
 def _rounded(f: Ratio) -> Ratio:
-    """f to the nearest _F_BITS binary places after its first bit; or 0, if it is tiny."""
+    """f rounded to _F_BITS bits after its leading bit; or 0, if it is tiny."""
     top, bottom = f.numerator, f.denominator
     if not bottom:
         return f
@@ -140,7 +144,7 @@ def _continued_fraction(a: float, b: float, x: float, below_mean: float) -> floa
     ratio of two successive numerators, and by `lower`, the inverse ratio of the denominators.
     """
     value = upper = a * (below_mean + 1) / (a + 1)
-    lower = change = m = 0.0  # Even m is a float, as Python mixes floats and ints slowly.
+    lower = change = m = 0.0  # The counter m is a float too, as mixing in ints is slower.
     while abs(change - 1.0) > _CONVERGED:
         before = a + m
         m += 1.0
@@ -189,7 +193,7 @@ def _log_power(a: float, part: int, whole: int, first_order: float, b: float) ->
 
 
 def log_ratio(top: int, bottom: int) -> float:
-    """log(top / bottom), even past the range of floats. Only the ratio's value decides the bits."""
+    """log(top / bottom), even past the range of floats. Equal ratios give equal results."""
     exponent = floor_log2(top, bottom)
     if abs(exponent) < _NORMAL_EXPONENTS:
         return log(top / bottom)

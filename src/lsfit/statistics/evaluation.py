@@ -1,4 +1,10 @@
-"""Predictions and residuals for whole columns, each the float nearest to its exact value."""
+"""Predictions and residuals for whole columns, each the float nearest to its exact value.
+
+Here f is the fitted value, Σbₖtₖ, over the *terms* tₖ: 1, and the powers of x or the predictors.
+The rows come in *blocks*. A long block is first worked quickly, with a bound on the error. A row is
+*unsure* if that bound leaves its nearest float in doubt, and it is then worked exactly. A row is
+*dropped* if it has a missing value or a weight of 0.
+"""
 
 from collections.abc import Iterable, Iterator, Sequence
 from math import nan
@@ -11,9 +17,9 @@ from .._fast.formulas import on_arrays, on_lists
 from .._input.points import Points
 from ..solution import Solution
 
-RowFigures = tuple[Sequence[int], list[float]]  # Some rows of the data, and a figure of each.
+RowFigures = tuple[Sequence[int], list[float]]  # It holds row numbers, and a figure for each.
 
-_ROUNDING_BITS = 54  # A residual may be only the rounding of y, which is this far below y.
+_ROUNDING_BITS = 54  # A residual may be as small as the rounding of y, this many bits below y.
 
 
 def evaluate(solution: Solution, size: int, columns: list[Column]) -> list[float]:
@@ -34,7 +40,10 @@ def evaluate(solution: Solution, size: int, columns: list[Column]) -> list[float
 def evaluate_blocks(
     solution: Solution, size: int, blocks: Iterable[Block | ArrayBlock]
 ) -> Iterator[RowFigures]:
-    """The same for each block. The unsure rows of an array are given again, in a later part."""
+    """Yield each block's row numbers with what `evaluate` gives for them.
+
+    The unsure rows of an array are yielded again later, and those later values are the right ones.
+    """
     for block in blocks:
         if isinstance(block, Block):
             yield block.rows, evaluate(solution, size, block.columns)

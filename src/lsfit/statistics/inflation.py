@@ -3,6 +3,8 @@
 VIFⱼ = 1 / (1 − R²), where R² is that of term j fitted on the others. That comes to
 Sⱼⱼ·(XᵀWX)⁻¹ⱼⱼ. The sum of squares Sⱼⱼ is about the term's mean if the others can make a
 constant, and is about zero ("uncentred") if they cannot.
+
+A *term* is a column of X: the constant 1, a power of x, or a predictor.
 """
 
 from collections.abc import Sequence
@@ -13,8 +15,8 @@ from ..solution import Solution
 from ..solution.exact import COLLINEAR_BITS
 from .analysis import Analysis
 
-# Columns that leave less than this share of Σw·1² unexplained make a constant but for rounding.
-# It is the share at which a fit would refuse an intercept beside them as collinear.
+# If fitting the constant 1 on some terms leaves an SSE below this share of Σw, they make a constant
+# but for rounding. At that share, a fit would refuse an intercept beside them as collinear.
 _UNEXPLAINED = Ratio(1, 2**COLLINEAR_BITS)
 
 
@@ -49,6 +51,7 @@ def terms_of_a_constant(solution: Solution) -> Sequence[int]:
         return []
 
     def is_needed(j: int) -> bool:
+        # Dropping term j from that fit would raise its SSE by coefficient² / (XᵀWX)⁻¹ⱼⱼ.
         row, below = common_denominator([solution.inverse(j, k).roughly() for k in fitted])
         coefficient = Ratio(dot(row, [sums[k] for k in fitted]), below * scale)
         return coefficient * coefficient > solution.inverse(j, j) * weight * _UNEXPLAINED

@@ -3,6 +3,9 @@
 Near the minimum, a small change in the parameters changes the curve by its derivatives times
 that change. So the curve is, to first order, a linear model whose terms are the derivatives.
 Every formula of `Analysis` then applies. Only the names, and the totals of y, are new.
+
+Here f is the curve's value, *totals* are sums such as Σw, Σwy and Σwy², and ε = 2⁻⁵¹ is the
+relative error that is allowed for the rounding of a float.
 """
 
 from collections.abc import Callable
@@ -22,8 +25,9 @@ from .rounding import EPSILON_SQUARED
 
 
 class NonlinearAnalysis(Analysis):
-    """`linear` is the linear fit, and `to_parameters` turns its solution into the curve's.
+    """The analysis of a curve, made from that of its linear fit.
 
+    `linear` is that fit, and `to_parameters` turns its solution into the curve's.
     `points` are the totals of a line through the points, of which only those of y are used.
     `noise` is the sum of squares by which rounding may have moved y or the function's values.
     """
@@ -67,20 +71,26 @@ class NonlinearAnalysis(Analysis):
 
 
 def noise_of_values(points: Totals) -> Ratio:
-    """Σw(ε·y)². A function's values are rounded floats, even where the data are exact."""
+    """Σw(ε·y)², the greatest sum of squares that rounding can add to values the size of y.
+
+    A function's values are rounded floats, even where the data are exact.
+    """
     least = to_ratio(float_info.min)  # Below this, floats are rounded by a fixed amount.
     return (points.total(LINE.y, LINE.y) + points.total(0, 0) * least * least) * EPSILON_SQUARED
 
 
 def noise_of_logarithms(line: Totals) -> Ratio:
-    """Rounding y moves ln y by ε, and rounding the logarithm itself moves it by ε·ln y."""
+    """The greatest sum of squares that rounding can add to ln y, given the totals of its line.
+
+    Rounding y moves ln y by ε, and rounding the logarithm itself moves it by ε·ln y.
+    """
     return line.total(0, 0) * EPSILON_SQUARED + noise_of_values(line)
 
 
 class RelativeAnalysis(NonlinearAnalysis):
     """A curve fitted as a line through ln y. Its tests and intervals are that line's.
 
-    SSE, SE and R² are given in the units of y, from `in_y`: the totals of y against the curve.
+    SSE, SE and R² are given in the units of y, from `in_y`: the totals of the points (f, y).
     """
 
     def __init__(
@@ -120,14 +130,17 @@ class RelativeAnalysis(NonlinearAnalysis):
         return super().criterion(penalty) + 2 * sum_ln_y
 
     def coefficient_intervals(self, level: object) -> tuple[Interval, ...]:
-        """That of a is e to the interval of ln a, so it is exact where the line's is."""
+        """The intervals of a and b. That of a is e to the ends of the line's interval of ln a."""
         (_, of_b), t = super().coefficient_intervals(level), self.critical_t(level)
         terms = [1, 0], 1  # The line's value at x = 0 is ln a.
         ln_a, leverage = self.solution.value(*terms), self.solution.leverage(*terms)
         return self.interval_at(ln_a, leverage, ZERO, t), of_b
 
     def variance_at(self, value: Quantity, leverage: Quantity, noise: Ratio) -> Quantity:
-        """Here `value` is ln f. A known σ is of y, so the reading's ln y has the error σ/f."""
+        """The variance of ln f less a reading's ln y. `value` is ln f.
+
+        `noise` is the reading's variance over s². A known σ is of y, so ln y has the error σ/f.
+        """
         if noise and self.model.known_sigma:
             f = exponential(float(value))
             noise = noise / (to_ratio(f) * to_ratio(f)) if f < inf else ZERO

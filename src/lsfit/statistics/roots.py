@@ -8,7 +8,9 @@ from sys import float_info
 Values = Callable[[list[float]], list[float]]  # A function that takes many x at a time.
 
 _MOST_STEPS = 200  # A crossing takes about 10 steps. This stops one that creeps toward x = 0.
-_ZOOM_CELLS, _ZOOMS = 16, 10  # Each zoom narrows a dip by 8 times, so ten leave a billionth.
+# Where the function nearly reaches zero, a zoom cuts the two cells there into 16. Each zoom thus
+# narrows the cells by 8 times, so ten leave a billionth.
+_ZOOM_CELLS, _ZOOMS = 16, 10
 _HALVINGS = range(4, 44)  # The slope is tried with steps from 1/16 of the range to 1e-13 of it.
 
 
@@ -86,6 +88,7 @@ def slope(f: Values, x: float, span: float) -> float:
     for (wide, _), (narrow, rounding) in pairwise(estimates):
         error = abs(narrow - wide) + rounding
         if error < least_error:
-            # Halving the step leaves a quarter of the error, so a third of the change is left.
+            # Halving the step leaves a quarter of the error. So the error that remains in `narrow`
+            # is a third of the change from `wide` (Richardson's extrapolation).
             best, least_error = narrow + (narrow - wide) / 3, error
     return best

@@ -4,6 +4,7 @@ The float 0.1 is not quite a tenth. Points that were typed to lie on a line ther
 about 1e-17, and exact arithmetic would go on to test those misses as if they were data. The
 figures and the reports both ask this module, so they cannot disagree.
 
+A *term* t is a column of the model: 1, a power of x, a predictor, or y. `total(i, j)` is Σw·tᵢ·tⱼ.
 The sums give the *noise*: the greatest sum of squares that rounding the data could add.
 
 - If SSE is below the noise, the fit is perfect, and there is no scatter to test against.
@@ -31,11 +32,12 @@ from .distributions import log_ratio
 EPSILON_BITS = 102
 EPSILON_SQUARED = Ratio(1, 2**EPSILON_BITS)
 
-# This share of a sum of squares is 4 millionths in size, which no plot or six-digit table shows.
+# This share of a sum of squares is 4 millionths of its square root, too little to see in a report.
 NEGLIGIBLE = Ratio(1, 2**36)
 
-# Real rounding leaves an SSE near the noise. One this far below it means that the noise is that
-# of a single huge or heavy point, which the fit passes through. It then says nothing of the rest.
+# Real rounding leaves an SSE near the noise. An SSE below this share of the noise means that the
+# noise comes from one huge or heavily weighted point, which the fit passes through. The noise then
+# says nothing about the other points.
 ONE_POINT_DOMINATES = Ratio(1, 2**60)
 
 # A term with this share of Σy² shows in y's first twelve digits, so it was not made by rounding.
@@ -84,7 +86,11 @@ def noise_of_fit(model: Model, solution: Solution, tss: Ratio, of_y: Ratio) -> R
 
 
 def _noise_from_x(totals: Totals, solution: Solution) -> Ratio:
-    """Rounding x moves the curve by ε·x·f′(x), and also shifts some of the residuals into it."""
+    """The noise that comes from rounding x.
+
+    That moves the fitted curve f by ε·x·f′(x). It also leaves the residuals slightly correlated
+    with x, so that some of them leak into the curve.
+    """
     noise = ZERO
     powers = [(k, *totals.terms.powers[k]) for k in solution.fitted if k]
     for x in range(1, totals.terms.x_count + 1):
@@ -95,7 +101,7 @@ def _noise_from_x(totals: Totals, solution: Solution) -> Ratio:
             spread = totals.centred(x, x) if 0 in solution.fitted else ZERO
             leak = solution.sse.roughly() * (totals.total(x, x) / spread if spread else 1)
             size = (noise + sum_of_squares(totals, slope) + leak).root()
-            noise = size * size  # Going through the root keeps the integers short.
+            noise = size * size  # A root has few bits, so the fraction cannot keep growing.
     return noise * EPSILON_SQUARED
 
 
@@ -110,7 +116,7 @@ def is_only_rounding(variation: Ratio, noise: Ratio, model: Model) -> bool:
 def _evenness(model: Model) -> Ratio:
     """The geometric mean of the weights over their mean, which is tiny if one outweighs the rest.
 
-    Sums alone do not show it, and their weights are taken as even.
+    A fit that was made from sums alone lacks Σ ln w, so its weights are taken as even.
     """
     if model.log_weights is None:
         return ONE
@@ -126,7 +132,7 @@ def is_nearly_constant(n: int, sum_t: int, sum_tt: int) -> bool:
 
 
 class Rounding:
-    """What is only rounding in one solution, given its noise."""
+    """Tells which coefficients, sums and residuals of one solution are only rounding."""
 
     def __init__(self, solution: Solution, noise: Ratio) -> None:
         self.solution, self.noise = solution, noise
@@ -166,11 +172,14 @@ class Rounding:
         return [k for k in self.zero_terms if float(self.solution.coefficient(k))]
 
     def product_with_y(self, product: Ratio, square: Ratio) -> Ratio:
-        """Σty, or 0 if a term whose Σt² is `square` would explain only rounding with it."""
+        """`product`, which is Σty, or 0 if (Σty)² / Σt² is only rounding. `square` is Σt²."""
         return ZERO if product * product < self._least_finding * square else product
 
     def product(self, product: Ratio, left: Ratio, right: Ratio) -> Ratio:
-        """Σab, or 0 if it is within ε·√(Σa²·Σb²) of that, given those two sums of squares."""
+        """`product`, which is Σab, or 0 if its size is below ε·√(Σa²·Σb²).
+
+        `left` is Σa², and `right` is Σb².
+        """
         is_zero = self.noise and product * product < EPSILON_SQUARED * left * right
         return ZERO if is_zero else product
 
@@ -189,7 +198,8 @@ class WithoutRounding(Wrapped):
         full = rounding.solution
         super().__init__(full)
         self._is_perfect = rounding.is_perfect
-        # Terms that nearly repeat one another can each be dropped, but not all together.
+        # Of terms that nearly repeat one another, each may look like zero although they cannot all
+        # be left out. So the refit is shown only if its SSE is higher by no more than rounding.
         allowed = rounding.noise * len(rounding.zero_terms)
         self._shown = refitted if refitted is full or refitted.sse < full.sse + allowed else full
 

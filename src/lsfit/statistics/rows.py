@@ -4,6 +4,10 @@ A formula is a function that takes a `Row` and returns some figures. It is writt
 row of exact numbers. To be quick, it is first run on a `ManyRows`, whose numbers stand for a
 whole block and carry a bound on their error. Only the rows that this leaves unsure are then
 worked out exactly, so the results are the same either way.
+
+A *block* is a run of rows that are read together. A row is *unsure* if the bound leaves its nearest
+float in doubt, and is *dropped* if it has a missing value or a weight of 0. A row's *terms* are 1,
+then the powers of x or the predictors, then y.
 """
 
 from abc import ABC, abstractmethod
@@ -27,13 +31,13 @@ from .fitted_points import check_fitted
 
 # A leverage within this of 1 counts as 1. It is the share at which predictors count as collinear.
 _NEGLIGIBLE_GAP = Ratio(1, 2**COLLINEAR_BITS)
-_SPARE_BITS = 32  # A number that goes on through a formula is found to this many more bits.
+_SPARE_BITS = 32  # A number that a formula computes further with gets this many extra bits.
 
 
 class Row(ABC):
     """What a formula may ask about a row. The numbers have + − × ÷ among themselves."""
 
-    weight: Any  # This is w.
+    weight: Any  # This is the row's weight w.
     position: int  # This is its place in the user's data. Only an ExactRow has one.
 
     @property
@@ -49,15 +53,15 @@ class Row(ABC):
     @property
     @abstractmethod
     def leverage(self) -> Any:
-        """tᵀ(XᵀWX)⁻¹t, for the row's terms t. Times w, it is the h of a fitted point."""
+        """tᵀ(XᵀWX)⁻¹t, for the row t of X. Times w, it is the textbook's leverage h."""
 
     @abstractmethod
     def constant(self, value: Quantity) -> Any:
-        """A value that is the same for every row."""
+        """Convert an exact value, the same for every row, to this row's kind of number."""
 
     @abstractmethod
     def combination(self, combination: Combination) -> Any:
-        """A sum of multiples of the row's terms."""
+        """Work out this sum of multiples of the terms, with the row's own terms."""
 
     @abstractmethod
     def times_root(self, factor: Any, square: Any) -> Any:
@@ -65,7 +69,11 @@ class Row(ABC):
 
     @abstractmethod
     def is_one(self, h: Any) -> bool:
-        """Whether h = w·leverage is 1. If not, the formula must go on to divide by 1 − h."""
+        """Whether h = w·leverage is 1.
+
+        A ManyRows always says no. So a formula that is told no must go on to divide by 1 − h,
+        which leaves any row whose h is 1 unsure.
+        """
 
 
 class ExactRow(Row):
@@ -107,7 +115,7 @@ class ExactRow(Row):
 
 
 class ManyRows(Row):
-    """All the rows of a block, in the bounded numbers of _fast/formulas.py."""
+    """All the rows of a block, in the numbers with error bounds of _fast/formulas.py."""
 
     def __init__(self, rows: "Rows", columns: Columns) -> None:
         self._rows, self._columns = rows, columns
@@ -138,13 +146,13 @@ class ManyRows(Row):
         return factor * square.root()
 
     def is_one(self, h: Any) -> bool:
-        # The bound on h is at least 2⁻¹¹⁰, so a 1 − h below 2⁻⁹⁰ is known to 20 bits at most.
+        # The error bound of h is 2⁻¹¹⁰ or more, so a 1 − h below 2⁻⁹⁰ is known to 20 bits at most.
         # A division by it leaves the row unsure, and an ExactRow then gives the true answer.
         return False
 
 
 Formula = Callable[[Row], Sequence[Any]]
-_Part = tuple[Sequence[int], Sequence[list[float]]]  # Some rows, and a list for each figure.
+_Part = tuple[Sequence[int], Sequence[list[float]]]  # It holds row numbers, and a list per figure.
 
 
 class Rows:
@@ -159,7 +167,7 @@ class Rows:
     def check_fitted(self) -> None:
         """Refuse these points unless they are the ones that were fitted."""
         totals = self.analysis.model.totals
-        if self._points.sigma is not None:  # The blocks do not hold the weight that it gives.
+        if self._points.sigma is not None:  # The blocks lack the weight 1/σ² of one shared σ.
             totals = reweighted(totals, ONE / self.common_weight)
         check_fitted(totals, self._blocks)
 
@@ -210,6 +218,7 @@ class Rows:
     def combination(self, multiples: Sequence[Quantity], usual_square: Quantity) -> Combination:
         """A sum of multiples of the terms, whose square is usually about `usual_square`."""
         model, rough = self.analysis.model, usual_square.roughly()
+        # This is about log₂ of the usual size. Halving the bits takes the square root.
         magnitude = (rough.numerator.bit_length() - rough.denominator.bit_length()) // 2
         degree = model.size - model.totals.terms.x_count
         return Combination(multiples, degree, magnitude - _SPARE_BITS)
