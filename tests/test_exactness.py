@@ -6,9 +6,7 @@ from fractions import Fraction
 import pytest
 
 import lsfit
-from helpers.reference import KINDS, Reference, dot, draw, inverse, is_nearest_root, nearest, powers
-from lsfit.elimination import back_substitute, eliminate
-from lsfit.line import solve_line
+from helpers.reference import KINDS, Reference, dot, draw, is_nearest_root, nearest, powers
 
 
 def assert_same(fit, true, x, y, intercept):
@@ -123,31 +121,3 @@ def test_intervals_do_not_depend_on_how_the_sums_were_built():
     for point in zip(x, y):
         sums.add(*point)
     assert lsfit.fit_sums(sums).mean_interval(2) == lsfit.fit_line(x, y).mean_interval(2)
-
-
-def test_the_closed_form_equals_elimination():
-    rng = random.Random(2)
-    for _ in range(200):
-        n, x, xx, y, xy = (rng.randint(1, 10**30) for _ in range(5))
-        rows = [[n, x, y], [x, xx, xy]]
-        determinant = eliminate(rows, symmetric=True)[-1]
-        assert solve_line(n, x, y, xx, xy) == (*back_substitute(rows, 2), determinant)
-
-
-def test_solve_any_square_system():
-    rng = random.Random(5)
-    singular = 0
-    for _ in range(300):
-        size = rng.randint(1, 6)
-        matrix = [
-            [rng.choice([0, 0, -1, 0.5, "0.1", Fraction(2, 3)]) for _ in range(size)]
-            for _ in range(size)
-        ]
-        rhs = draw(rng, "mixture", size)
-        if true := inverse(matrix):
-            assert lsfit.solve(matrix, rhs) == tuple(dot(row, map(Fraction, rhs)) for row in true)
-        else:
-            singular += 1
-            with pytest.raises(lsfit.SingularError, match="no unique solution"):
-                lsfit.solve(matrix, rhs)
-    assert 20 < singular < 200

@@ -62,3 +62,7 @@ def test_equal_ratios_have_equal_roots():
             Ratio(top * common, bottom * common).root().fraction()
             == Ratio(top, bottom).root().fraction()
         )
+
+
+def test_an_undefined_ratio_equals_nothing():
+    assert Ratio(10, 2) == 5 and Ratio(0, 0) != 5 and Ratio(-1, 0) != Ratio(1, 0)

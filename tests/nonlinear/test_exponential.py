@@ -113,7 +113,7 @@ def test_valleys_that_are_hard_to_find(x, y):
 
 
 @pytest.mark.parametrize("signal", [0, 1])
-def test_noisy_arrays_take_few_passes_over_the_data(signal, monkeypatch):
+def test_noisy_arrays_take_few_passes_over_the_data(signal, monkeypatch, fast_paths_on):
     np = need("numpy")
     rng, exp, passes = np.random.default_rng(1), np.exp, []
     x = rng.uniform(1, 5, 5000)

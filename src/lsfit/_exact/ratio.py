@@ -26,6 +26,7 @@ class Ratio:
     formulas themselves. And its denominator may be 0: n/0 stands for ±inf, and 0/0 for nan.
     """
 
+    # A value with denominator 0 equals nothing, and two of them add up to nan.
     __slots__ = ("denominator", "numerator")
 
     def __init__(self, numerator: int, denominator: int = 1) -> None:
