@@ -79,7 +79,8 @@ class Ratio:
     def __eq__(self, other: object) -> bool:
         if not isinstance(other, _EXACT):
             return NotImplemented
-        return self.numerator * other.denominator == other.numerator * self.denominator
+        is_equal = self.numerator * other.denominator == other.numerator * self.denominator
+        return is_equal and self.denominator != 0 and other.denominator != 0
 
     def __bool__(self) -> bool:
         return self.numerator != 0

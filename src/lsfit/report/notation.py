@@ -91,11 +91,6 @@ def to_decimal(value: Quantity | Fraction, digits: int) -> Decimal:
     return rounded(value) if isinstance(value, Fraction) else value.settle(rounded)
 
 
-def four_digits(value: Quantity) -> Ratio:
-    """The value to a few digits, where its size is all that matters."""
-    return to_ratio(to_decimal(value, 4))
-
-
 def printable(value: Quantity) -> Ratio:
     """The value as a Ratio. One that is known only between bounds is cut to enough digits.
 
