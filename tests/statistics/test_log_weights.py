@@ -14,6 +14,7 @@ WEIGHTS = {
     "equal": lambda r: 0.1,
     "near 1": lambda r: 1 + r.gauss(0, 1e-9),
     "any float": lambda r: math.ldexp(r.uniform(0.5, 1), r.randint(-1073, 1024)),
+    "wide": lambda r: math.ldexp(r.uniform(0.5, 1), r.randint(-398, 394)),
     "int": lambda r: r.randint(1, 9),
     "long int": lambda r: r.choice([3, 2**53 + 1, 2**63 - 1]),
     "fraction": lambda r: Fraction(r.randint(1, 30), r.randint(1, 30)),

@@ -7,18 +7,20 @@ its rounding changes. That error is at most about 2⁻⁷⁷ for each weight, ag
 """
 
 from collections.abc import Iterable, Iterator, Sequence
-from math import frexp, log, prod, sqrt
-from sys import float_info
+from math import floor, frexp, ldexp, log, sqrt
 
 from .. import _fast
 from .._exact.column import FLOATS, ArrayBlock, Block, Column
 
 _BITS = 128  # A product is cut to its leading bits, which changes it by under 2⁻¹²⁷ of itself.
-_FACTORS_AT_A_TIME = 16  # Multiplying this many between two cuts is quickest.
+_LONGEST = 2**512  # A product is cut when it passes this. Cutting more often is slower.
+_FLOAT_BITS = 53
+_TINY, _HUGE = 2.0**-400, 2.0**400  # Floats between these can be made whole without overflow.
 
 # A short product, such as 3 × 0.1, often lies exactly halfway between two floats, and the least
 # error would then decide its rounding. Adding 2⁻⁶⁴ of it, above the usual error, breaks the tie.
-_TIE_BREAK = 2**64
+_TIE_BITS = 64
+_FIRST_TOP = 2**_TIE_BITS + 1
 
 _LOG_2, _ROOT_OF_HALF = log(2), sqrt(0.5)
 
@@ -29,8 +31,8 @@ class LogWeights:
     __slots__ = ("_bottom", "_exponent", "_top")
 
     def __init__(self) -> None:
-        # The product of the weights so far is top / bottom · 2^exponent.
-        self._top, self._bottom, self._exponent = 1, 1, 0
+        # The product of the weights so far is top / bottom · 2^exponent. It starts at 1 + 2⁻⁶⁴.
+        self._top, self._bottom, self._exponent = _FIRST_TOP, 1, -_TIE_BITS
 
     def watch(self, blocks: Iterable[Block | ArrayBlock]) -> Iterator[Block | ArrayBlock]:
         for block in blocks:
@@ -47,7 +49,7 @@ class LogWeights:
     @property
     def total(self) -> float:
         """Σ ln w, to within about 2⁻⁵² of (1 + its magnitude)."""
-        mantissa, exponent = frexp(self._top * (_TIE_BREAK + 1) / (self._bottom * _TIE_BREAK))
+        mantissa, exponent = frexp(self._top / self._bottom)
         if mantissa < _ROOT_OF_HALF:  # A mantissa near 1 keeps the two parts from cancelling.
             mantissa, exponent = 2 * mantissa, exponent - 1
         return log(mantissa) + (self._exponent + exponent) * _LOG_2
@@ -55,25 +57,27 @@ class LogWeights:
     def _multiply(self, weights: Column | None) -> None:
         if weights is None:
             return
-        places = None
-        if weights.scale == FLOATS:  # Weights are positive, so the least has the most places.
-            places = float_info.mant_dig - frexp(min(weights.values))[1]
-        integers, scale = weights.integers(places)
+        values = weights.values
+        if weights.scale == FLOATS and (least := min(values)) > _TINY and weights.norm < _HUGE:
+            places = _FLOAT_BITS - frexp(least)[1]  # The least weight has the most binary places.
+            self._top, cut = _product(self._top, values, ldexp(1.0, places))
+            self._exponent += cut - places * len(values)
+            return
+        integers, scale = weights.integers()
         self._top, cut = _product(self._top, integers)
         self._exponent += cut
-        if scale.bit_count() == 1:  # It is a power of two, as it is for all floats.
-            self._exponent -= (scale.bit_length() - 1) * len(integers)
-        else:
+        if scale > 1:
             self._bottom, cut = _product(self._bottom, [scale] * len(integers))
             self._exponent -= cut
 
 
-def _product(start: int, factors: Sequence[int]) -> tuple[int, int]:
-    """The leading bits of the product of `start` and the factors, and how many bits were cut."""
+def _product(start: int, values: Sequence[float], scale: float = 1) -> tuple[int, int]:
+    """The leading bits of `start` times each value·scale, which is whole; and how many were cut."""
     product, cut = start, 0
-    for k in range(0, len(factors), _FACTORS_AT_A_TIME):
-        product *= prod(factors[k : k + _FACTORS_AT_A_TIME])
-        if (extra := product.bit_length() - _BITS) > 0:
+    for value in values:
+        product *= floor(value * scale)
+        if product > _LONGEST:
+            extra = product.bit_length() - _BITS
             product >>= extra
             cut += extra
     return product, cut
