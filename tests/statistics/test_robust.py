@@ -104,6 +104,35 @@ def test_those_sums_catch_a_dropped_bound(monkeypatch):
     assert not nearly_cancelling()
 
 
+@pytest.mark.usefixtures("fast_paths_on")
+@pytest.mark.parametrize("unit", [1, 1e-290, 1e290])
+@pytest.mark.parametrize("kind", ["groups", "lags"])
+def test_sums_that_cancel_stay_on_the_fast_path(kind, unit, monkeypatch, switch_off_fast_paths):
+    """Twin points have all but opposite residuals, so their u cancel to one part in a million."""
+    np, rng, n = need("numpy"), random.Random(kind), 600
+    x = [v for v in draw(rng, "gaussian", n // 2) for _ in "ab"]
+    w = [v for v in [rng.uniform(0.5, 2) for _ in range(n // 2)] for _ in "ab"]
+    y = [(-1) ** k * (1 + rng.gauss(0, 1e-6)) * unit for k in range(n)]
+    options = {"groups": [k // 2 % 5 for k in range(n)]} if kind == "groups" else {"lags": 1}
+    if kind == "lags":  # Moving sums cancel that far only in long data, so ask for more bits.
+        monkeypatch.setattr(robust, "ACCURACY_BITS", 54)
+    true = true_variances(Reference(powers(x, 1), y, w), **options)
+    x, y, w = [*x, 0.5, 0.5], [*y, math.nan, 1.0], [*w, 1.0, 0.0]  # These two rows are dropped.
+    options.get("groups", []).extend([0, 0])
+    fit = lsfit.fit_line(x, y, weights=w, nan_policy="omit")
+
+    tries, second_try = [], robust._Moves.from_two_floats
+    monkeypatch.setattr(
+        robust._Moves, "from_two_floats", lambda m: tries.append(m) or second_try(m)
+    )
+    monkeypatch.delattr(robust._Moves, "from_exact_rows")
+    table = fit.robust_table(x, y, weights=w, **options)
+    assert tries and is_accurate(table, true)
+    assert table == fit.robust_table(np.array(x), np.array(y), weights=np.array(w), **options)
+    switch_off_fast_paths()
+    assert table == fit.robust_table(x, y, weights=w, **options)
+
+
 @pytest.mark.parametrize("count", [3, 9])
 @pytest.mark.parametrize("scatter", [0, 1e-9, 1e-200])
 def test_a_group_with_little_or_no_scatter(count, scatter):

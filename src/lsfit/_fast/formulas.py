@@ -11,13 +11,14 @@ float_pairs.py has such numbers for NumPy arrays, and fixed_point.py has them fo
 import sys
 from collections.abc import Callable, Sequence
 from functools import cache
-from math import nan
+from math import floor, nan
 from typing import Any, Protocol
 
 from .._exact.column import ArrayBlock, Block
 from .._exact.enclosure import Quantity
+from .._exact.ratio import Ratio
 from .combination import Combination
-from .fixed_point import ListColumns
+from .fixed_point import FixedPoint, ListColumns
 
 ROWS_AT_A_TIME = 8000  # Arrays of this length stay in the processor's cache.
 _VALUES_AT_A_TIME = 400_000  # A wide table takes fewer rows at a time, to limit the memory used.
@@ -42,6 +43,20 @@ class Columns(Protocol):
 
 Formula = Callable[[Columns], Sequence[Any]]
 Results = tuple[list[list[float]], Sequence[int]]  # A list for each figure, and the unsure rows.
+
+
+def remainder(number: Any) -> Any:
+    """A number less the floor of its nearest float. As a further figure, it gives 53 more bits.
+
+    The number may be bounded or exact. It must be one of the formula's figures itself: a row in
+    which the wrong float was subtracted is then unsure anyway.
+    """
+    if isinstance(number, FixedPoint):
+        floats, _ = number.rounded(len(number.values))
+        return number - FixedPoint([*map(floor, floats)], 0, 0)
+    if isinstance(number, Quantity):
+        return number - Ratio(floor(float(number)))
+    return number - number.exact(sys.modules["numpy"].floor(number.rounded()[0]))
 
 
 def on_arrays(formula: Formula, count: int, block: ArrayBlock) -> Results:
@@ -72,12 +87,13 @@ def on_arrays(formula: Formula, count: int, block: ArrayBlock) -> Results:
 def on_lists(formula: Formula, count: int, block: Block) -> Results:
     """The nearest floats to a formula's `count` figures. Those of an unsure row mean nothing."""
     n, columns = len(block.rows), ListColumns(block.weights, block.columns)
-    results, unsure = [], set(columns.left_out)
+    results, unsure = [], columns.left_out
     try:
         for figure in formula(columns):
             floats, unsure_rows = figure.rounded(n)
             results.append(floats)
-            unsure.update(unsure_rows)
+            if unsure_rows:
+                unsure = sorted({*unsure, *unsure_rows})
     except ArithmeticError:  # A constant is inf or nan, or the block is out of the kernel's range.
         return [[nan] * n for _ in range(count)], range(n)
-    return results, sorted(unsure)
+    return results, unsure

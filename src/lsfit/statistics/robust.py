@@ -21,6 +21,7 @@ from typing import Any, NamedTuple
 
 from .._exact.enclosure import Quantity
 from .._exact.ratio import ONE, ZERO, Ratio, dot
+from .._fast.formulas import remainder
 from .._input.groups import read_groups
 from .._input.options import read_count, read_level
 from .._input.points import Points
@@ -32,7 +33,7 @@ from .rows import Row, Rows
 ACCURACY_BITS = 41  # A standard error is good to 2⁻⁴¹, which is under half of 1e-12.
 _FLOAT_BITS = 53
 _FIRST_BITS = 64  # At the first try, a usual u is about 2⁶⁴ units.
-_SECOND_BITS = 192
+_SECOND_BITS = 76  # With more, the fast arithmetic would leave many rows unsure.
 _LAST_BITS = 1200  # This goes well below the least float, 2⁻¹⁰⁷⁴.
 
 # This is added to each u before it is rounded to a float. A u of exactly 0, as dummies give, would
@@ -105,8 +106,9 @@ def robust_table(
                 unsure.append(term)
         if not unsure or not tries:  # After the last try, what is still unsure rounds to 0.
             return _RobustAnalysis(fit, variances, kind.df).table(level)
-        moves = _Moves(rows, unsure, is_hc3, tries.pop(0))
-        counts = moves.from_exact_rows()
+        bits = tries.pop(0)
+        moves = _Moves(rows, unsure, is_hc3, bits)
+        counts = moves.from_two_floats() if bits == _SECOND_BITS else moves.from_exact_rows()
 
 
 def _by_lags(lags: int, n: int, df: int) -> _Kind:
@@ -175,11 +177,12 @@ class _Moves:
         An entry of G⁻¹ errs by half its step, and |tₖ|·√w is at most √Gₖₖ. So (G⁻¹t)ⱼ·√w errs by
         under k·2^(size of √G⁻¹ⱼⱼ − fine). As Σw·e² is SSE, the errors that this gives the u have
         a norm of under 1 unit, times the largest `inflation` 1 / (1 − h). Rounding then adds to
-        each u either half a unit, or 2⁻⁵³·|u + offset|, which is under 2⁻⁵³·|u| + 4.
+        each u half a unit at the last try. At the first it adds 2⁻⁵³·|u + offset|, which is under
+        2⁻⁵³·|u| + 4. At the second it adds 2⁻⁵³·|that error + offset|, under 2⁻¹⁰⁶·|u| + 4.
         """
         norm = inflation + 4 * (isqrt(self._n) + 1)
-        if self._bits == _FIRST_BITS:  # Only the first try goes through floats.
-            norm += (isqrt(squares) >> _FLOAT_BITS) + 1
+        if floats := {_FIRST_BITS: 1, _SECOND_BITS: 2}.get(self._bits):
+            norm += (isqrt(squares) >> floats * _FLOAT_BITS) + 1
         return norm * norm
 
     def _formula(self, row: Row) -> list[Any]:
@@ -202,6 +205,20 @@ class _Moves:
         is_kept = [value == value for value in inflations]  # A dropped row holds nan.
         counts = [[floor(u) - _OFFSET for u in compress(c, is_kept)] for c in columns]
         return counts, is_kept, max(compress(inflations, is_kept))
+
+    def from_two_floats(self) -> list[list[int]]:
+        """The u, each as a float and what that float leaves over."""
+
+        def formula(row: Row) -> list[Any]:
+            moves, offset = self._formula(row)[1:], row.constant(Ratio(_OFFSET))
+            return [*moves, *[remainder(u) + offset for u in moves]]
+
+        count = len(self.terms)
+        columns = self._rows.figures(formula, 2 * count)
+        return [
+            [floor(u) + floor(rest) - 2 * _OFFSET for u, rest in zip(*pair) if u == u]  # Skip nan.
+            for pair in zip(columns[:count], columns[count:])
+        ]
 
     def from_exact_rows(self) -> list[list[int]]:
         by_row = [self._formula(row)[1:] for row in self._rows.exact_rows()]
