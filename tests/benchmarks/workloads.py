@@ -146,6 +146,16 @@ def large_model(n, predictors, wrap=np.asarray):
     return ours, {"statsmodels": peer}
 
 
+def radial_basis(n, wrap, count=60):
+    """Bell curves at evenly spaced centres. Each column spans about 1,000 binary places."""
+    x = generator.uniform(0, count, n)
+    rows = wrap(np.exp(-(((x[:, None] - np.arange(count)) / 2) ** 2)))
+    y = wrap(np.sin(x / 5) + generator.normal(size=n))
+    return lambda: lsfit.fit_multiple(rows, y).coefficients, {
+        "NumPy": lambda: np.linalg.lstsq(np.column_stack([np.ones(n), rows]), y)
+    }
+
+
 def evaluating_arrays(n, degree, residuals=False):
     x, y = generator.normal(size=(2, n))
     fit, coefficients = lsfit.fit_polynomial(x, y, degree), np.polyfit(x, y, degree)
@@ -460,6 +470,8 @@ OTHERS = [
     ("3 predictors", 10, partial(multiple, predictors=3)),
     *[(f"{p} predictors", 10**4, partial(multiple, predictors=p)) for p in (3, 10, 50)],
     ("10 predictors, DataFrame", 10**4, partial(multiple, predictors=10, wrap=pd.DataFrame)),
+    ("arrays: 60 radial-basis columns", 3000, partial(radial_basis, wrap=np.asarray)),
+    ("60 radial-basis columns", 3000, partial(radial_basis, wrap=np.ndarray.tolist)),
     ("3 predictors with errors and p", 100, partial(multiple, predictors=3, errors=True)),
     ("coefficient_intervals", 100, partial(after_a_fit, what="intervals")),
     ("prediction_interval", 100, partial(after_a_fit, what="band")),

@@ -8,13 +8,13 @@ This file chooses a kernel for the sums. formulas.py is the way in for figures o
 """
 
 import sys
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Generator, Iterator, Sequence
 from typing import Any
 
 from .._exact.column import FLOATS, ArrayBlock, Block, Column
 from .._exact.terms import Terms
 from .._exact.totals import Totals
-from . import float_sums, grid, packed
+from . import float_sums, grid, mantissas, packed
 from .formulas import ROWS_AT_A_TIME
 
 # Below these sizes, preparing a kernel costs more than it saves. Tests set them to infinity.
@@ -38,10 +38,7 @@ def sum_in_parts(
 ) -> Iterator[Totals]:
     """Totals that add up to those that the plain loop gives for this block."""
     if isinstance(block, ArrayBlock):
-        left_out: list[int] = []
-        for sums, rows in sum_arrays(block, terms.degree, terms.pairs):
-            left_out += rows
-            yield Totals(terms, *sums)
+        left_out = yield from sum_arrays(terms, block)
         for rest in block.read(left_out):
             yield from sum_in_parts(terms, rest, plain_loop)
     elif len(block.rows) < shortest:
@@ -72,6 +69,9 @@ def sum_lists(block: Block, degree: int, pairs: Pairs) -> tuple[Part | None, lis
         return (sums[0][0], [1, *scales], [sums[i][j] for i, j in pairs], 0), tiny_rows
 
     places, tiny_rows = grid.split(every, grid.DEPTH) or (None, [])
+    if places is None and (by_exponent := mantissas.sum_products(weights, columns, degree, pairs)):
+        n_weighted = len(weights) - weights.count_ones() if weights else 0
+        return (len(block.rows), *by_exponent, n_weighted), []
     is_float_line = len(every) == 2 and places and 0 < min(places) <= max(places) < _MOST_PLACES
     if degree > 1 or not (is_float_line or is_wide):
         return None, tiny_rows
@@ -84,23 +84,44 @@ def sum_lists(block: Block, degree: int, pairs: Pairs) -> tuple[Part | None, lis
     return (len(rows), scales, [sums[i][j] for i, j in pairs], n_weighted), tiny_rows
 
 
-def sum_arrays(block: ArrayBlock, degree: int, pairs: Pairs) -> Iterator[tuple[Part, list[int]]]:
-    """The sums of arrays, in parts, each with the rows that it leaves for the caller to read.
+def sum_arrays(terms: Terms, block: ArrayBlock) -> Generator[Totals, None, list[int]]:
+    """Yield the totals of arrays in parts, and return the rows that are left for the caller.
 
     Those include every row that has a value that is not finite, or a weight that is not positive.
     """
     from . import arrays
+    from .float_pairs import as_floats, valid_rows
 
-    np = sys.modules["numpy"]
+    np, degree, pairs = sys.modules["numpy"], terms.degree, terms.pairs
     step = arrays.block_rows(len(block.columns), degree, block.weights is not None)
+
+    def taken(rows: Any, convert: Callable[[Any], Any] = np.asarray) -> tuple[Any, list[Any]]:
+        w = None if block.weights is None else convert(block.weights[rows])
+        return w, [convert(column[rows]) for column in block.columns]
+
+    left_out = []
     for start in range(0, len(block.rows), step):
-        columns = [column[start : start + step] for column in block.columns]
-        w = None if block.weights is None else block.weights[start : start + step]
+        w, columns = taken(slice(start, start + step))
         with np.errstate(all="ignore"):
-            sums, scales, left_out = arrays.sum_products(w, columns, degree, pairs)
-            n_weighted = 0 if w is None else int(np.count_nonzero((w != 1) & ~left_out))
-        rows = (np.flatnonzero(left_out) + start).tolist()
-        yield (len(left_out) - len(rows), scales, sums, n_weighted), rows
+            sums, scales, is_left = arrays.sum_products(w, columns, degree, pairs)
+            n_weighted = 0 if w is None else int(np.count_nonzero((w != 1) & ~is_left))
+        left_out.append(np.flatnonzero(is_left) + start)
+        yield Totals(terms, len(is_left) - len(left_out[-1]), scales, sums, n_weighted)
+
+    # The valid rows among those left out have values far larger or smaller than the others.
+    rows, fewest = np.concatenate(left_out), shortest_array / len(block.columns)
+    if len(rows) >= fewest and degree < arrays.HIGH_DEGREE:
+        with np.errstate(all="ignore"):
+            is_valid = valid_rows(*taken(rows, as_floats))
+        if len(valid := rows[is_valid]) >= fewest:
+            rows = rows[~is_valid]
+            for start in range(0, len(valid), step):
+                w, columns = taken(valid[start : start + step])
+                sums, scales = arrays.sum_by_exponent(w, columns, degree, pairs)
+                n_weighted = 0 if w is None else int(np.count_nonzero(w != 1))
+                yield Totals(terms, len(columns[0]), scales, sums, n_weighted)
+    unread: list[int] = rows.tolist()
+    return unread
 
 
 def inverse_squares(sigma: Any) -> Any:

@@ -7,20 +7,29 @@ most 2⁵³. Floats hold every partial sum exactly, so a matrix product of digit
 order, with or without fused multiply-add. Its entries for all the batches, and for all the pairs
 of digits that have the same place value, are then added in int64. There are fewer than 2¹⁰ of
 them, so that cannot overflow. Python's integers put the places together.
+
+That needs few digits, so columns that span many decades are summed by exponent instead. Each value
+keeps only the 18-bit digits of its mantissa. The products of digits are added into one bin for
+each place value, by `bincount`. A row adds at most 4·degree products, each below 1.03·2³⁴, to a
+bin, and `block_rows` keeps rows·4·degree below 2¹⁸. So these float sums stay below 2⁵³ too.
 """
 
 import sys
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from math import log2
+from typing import Any
 
-from .digits import Array, cut, times
+from .._exact.ratio import Matrix
+from .digits import MANTISSA_WIDTH, Array, cut, cut_mantissas, products_at, times
+
+Pairs = Sequence[tuple[int, int]]  # The positions i and j of the two terms of each sum.
 
 SUM_BITS = 53  # Floats hold every integer up to 2⁵³.
 _DIGITS_AT_A_TIME = 375_000  # These take 3 MB, which stays in the processor's cache.
 _BATCH = 500  # Batches of this many rows allow digits of 23 bits.
 _MANY_COLUMNS = 30  # From here on, one matrix product for all the rows is quicker than batches.
 _MOST_ROWS = 64 * _BATCH  # This keeps the additions in int64 within the limit of the proof.
-_HIGH_DEGREE = 8  # From here on, a row has so many digits that one batch at a time is enough.
+HIGH_DEGREE = 8  # From here on, a row has so many digits that one batch at a time is enough.
 
 
 def block_rows(columns: int, degree: int, weighted: bool) -> int:
@@ -28,12 +37,12 @@ def block_rows(columns: int, degree: int, weighted: bool) -> int:
     # A float usually has 3 digits, and the powers of x have about 2·degree² in all. With weights,
     # each term is held a second time, multiplied by w.
     digits = (3 * columns + 2 * degree * degree) * (2 if weighted else 1)
-    fewest = 4 * _BATCH if degree < _HIGH_DEGREE else _BATCH  # With fewer, NumPy's calls dominate.
+    fewest = 4 * _BATCH if degree < HIGH_DEGREE else _BATCH  # With fewer, NumPy's calls dominate.
     return min(_MOST_ROWS, max(fewest, _DIGITS_AT_A_TIME // digits // _BATCH * _BATCH))
 
 
 def sum_products(
-    weights: Array | None, columns: list[Array], degree: int, pairs: Sequence[tuple[int, int]]
+    weights: Array | None, columns: list[Array], degree: int, pairs: Pairs
 ) -> tuple[list[int], list[int], Array]:
     """Σw·tᵢ·tⱼ for each pair; the scales of w and of each column; a mask of the rows left out.
 
@@ -54,31 +63,76 @@ def sum_products(
     rows = np.flatnonzero(left_out)
     variables[:, :, rows] = w[:, :, rows] = w[:, :, n:] = 0
 
-    # A group is an array with the digits of some terms: first 1, then all the columns, and then
-    # each higher power of x. A term is found as (g, k), for column k of group g.
+    groups, weighted = _groups(w, ones, variables, degree, width)
+
+    def sums(g: int, h: int) -> Matrix:
+        if g == 0 and weights is not None:  # Σ 1·(wt) needs fewer products than Σ w·t.
+            return _sums(ones, weighted[h], batch, width)
+        return _sums(weighted[g], groups[h], batch, width)
+
+    return *_totals(sums, degree, pairs, [*w_places, *places]), left_out[:n]
+
+
+def sum_by_exponent(
+    weights: Array | None, columns: list[Array], degree: int, pairs: Pairs
+) -> tuple[list[int], list[int]]:
+    """The same sums and scales for finite floats of any sizes. No row is left out."""
+    np, n = sys.modules["numpy"], len(columns[0])
+    variables, offsets, places = cut_mantissas(columns)
+    w = ones = np.ones((1, 1, n))
+    w_offsets, w_places = 0, [0]
+    if weights is not None:
+        w, w_offsets, w_places = cut_mantissas([weights])
+    groups, weighted = _groups(w, ones, variables, degree, MANTISSA_WIDTH)
+    # The offset of a product is the sum of those of its factors, so xᵍ has g times that of x.
+    group_offsets = [offsets if g == 1 else g * offsets[:1] for g in range(len(groups))]
+
+    def sums(g: int, h: int) -> Matrix:
+        rows = []
+        for k, own_offsets in enumerate(group_offsets[g] + w_offsets):
+            start = k if g == h else 0  # Within one group, only the upper triangle is wanted.
+            bins = own_offsets + group_offsets[h][start:]
+            rows.append([0] * start + _binned_sums(weighted[g][:, k], groups[h][:, start:], bins))
+        return rows
+
+    return _totals(sums, degree, pairs, [*w_places, *places])
+
+
+def _groups(
+    w: Array, ones: Array, variables: Array, degree: int, width: int
+) -> tuple[list[Array], list[Array]]:
+    """The digits of the terms in groups, and of the same times w, which is `ones` if unweighted.
+
+    The first group holds 1, the second all the columns, and each later one a higher power of x.
+    """
     groups = [ones, variables]
     for _ in range(1, degree):
         groups.append(times(groups[-1][:, :1], variables[:, :1], width))
-    terms = [(g, 0) for g in range(len(groups))] + [(1, k) for k in range(1, len(columns))]
-    weighted = groups if weights is None else [w, *[times(g, w, width) for g in groups[1:]]]
-    wanted = [sorted([terms[i], terms[j]]) for i, j in pairs]
-    sums = {
-        (g, h): _sums(weighted[g], groups[h], batch, width)
-        for g, h in {(g, h) for (g, _), (h, _) in wanted}
-    }
+    return groups, groups if w is ones else [w, *[times(g, w, width) for g in groups[1:]]]
 
+
+def _totals(
+    sums_of_groups: Callable[[int, int], Matrix], degree: int, pairs: Pairs, places: list[int]
+) -> tuple[list[int], list[int]]:
+    """The sum for each pair of terms, and the scales. `places` are those of w and each column."""
     # Very large values have negative places. A scale is a whole number, so theirs is 1, and the
     # totals are shifted up instead.
-    w_shift, x_shift, *other_shifts = [max(-p, 0) for p in [*w_places, *places]]
-    shifts = [x_shift * k for k in range(len(groups))] + other_shifts
+    w_shift, x_shift, *other_shifts = [max(-p, 0) for p in places]
+    powers = range(max(degree, 1) + 1)
+    shifts = [x_shift * g for g in powers] + other_shifts
+
+    # A term is found as (g, k), for column k of group g.
+    terms = [(g, 0) for g in powers] + [(1, k + 1) for k in range(len(other_shifts))]
+    wanted = [sorted([terms[i], terms[j]]) for i, j in pairs]
+    sums = {(g, h): sums_of_groups(g, h) for g, h in {(g, h) for (g, _), (h, _) in wanted}}
     totals = [
         sums[g, h][k][m] << shifts[i] + shifts[j] + w_shift
         for (i, j), ((g, k), (h, m)) in zip(pairs, wanted)
     ]
-    return totals, [1 << max(p, 0) for p in [*w_places, *places]], left_out[:n]
+    return totals, [1 << max(p, 0) for p in places]
 
 
-def _sums(first: Array, second: Array, batch: int, width: int) -> list[list[int]]:
+def _sums(first: Array, second: Array, batch: int, width: int) -> Matrix:
     """Σab for each column a of one group and b of the other."""
     np = sys.modules["numpy"]
     a, b = (g.reshape(-1, g.shape[2] // batch, batch).transpose(1, 0, 2) for g in (first, second))
@@ -87,6 +141,24 @@ def _sums(first: Array, second: Array, batch: int, width: int) -> list[list[int]
     by_place = np.zeros((first.shape[1], second.shape[1], len(first) + len(second) - 1), np.int64)
     for k, of_digit in enumerate(products):
         by_place[:, :, k : k + len(second)] += of_digit.transpose(0, 2, 1)
-    units = np.array([1 << width * k for k in range(by_place.shape[2])], dtype=object)
-    sums: list[list[int]] = (by_place.astype(object) @ units).tolist()
+    sums: Matrix = _joined(by_place, width)
     return sums
+
+
+def _binned_sums(first: Array, second: Array, offsets: Array) -> list[int]:
+    """Σab for one column a and each column b of a group. `offsets` are those of the products."""
+    np = sys.modules["numpy"]
+    count, span, places = len(offsets), int(offsets.max()) + 1, len(first) + len(second) - 1
+    bins = (offsets + span * np.arange(count)[:, None]).ravel()  # Each b has `span` bins.
+    by_place = np.zeros((count, span + places), np.int64)
+    for place in range(places):
+        sums = np.bincount(bins, products_at(place, second, first).ravel(), count * span)
+        by_place[:, place : place + span] += sums.reshape(count, span).astype(np.int64)
+    totals: list[int] = _joined(by_place, MANTISSA_WIDTH)
+    return totals
+
+
+def _joined(by_place: Array, width: int) -> Any:
+    """Lists of Python's integers, from an array whose last index is the place in base 2ʷ."""
+    units = [1 << width * k for k in range(by_place.shape[-1])]
+    return (by_place.astype(object) @ sys.modules["numpy"].array(units, dtype=object)).tolist()

@@ -7,12 +7,18 @@ Whoever passes an array has NumPy loaded, so nothing is imported.
 Proof. Cutting only scales by powers of two, rounds to integers and subtracts them, which are
 all exact. A row that scaling would flush to zero, or that needs more digits than the rest,
 is left out. Long multiplication adds at most 7 products of two digits, far below 2⁵³.
+
+`cut` gives all the values of a column the same places. `cut_mantissas` suits columns that span
+many decades: it keeps only the four digits that hold a value's bits, and says where they belong.
 """
 
 import sys
 from typing import Any
 
 Array = Any
+
+# A mantissa of 53 bits, shifted up by at most 17, fits in 4 signed digits of 18 bits.
+MANTISSA_WIDTH, _MANTISSA_DIGITS = 18, 4
 
 _MOST_DIGITS = 7  # These hold floats that differ by up to about 100 bits in size.
 _OUTLIER_BITS = 14  # A value this many bits above nearly all the others would add a digit to them.
@@ -64,6 +70,23 @@ def cut(columns: list[Array], length: int, width: int) -> tuple[Array, list[int]
     return digits[-count:], (first + width * (count - 1)).tolist(), left_out | unfinished
 
 
+def cut_mantissas(columns: list[Array]) -> tuple[Array, Array, list[int]]:
+    """The digits of finite floats, each one's offset, and each column's number of binary places.
+
+    The offset is the number of zero digits that belong below the value's own.
+    """
+    np, width = sys.modules["numpy"], MANTISSA_WIDTH
+    mantissas, exponents = np.frexp(np.array(columns, float))
+    least = exponents.min(axis=1)
+    offsets, shifts = np.divmod(exponents - least[:, None], width)
+    rest = np.ldexp(mantissas, sys.float_info.mant_dig + shifts - width * (_MANTISSA_DIGITS - 1))
+    digits = np.empty((_MANTISSA_DIGITS, *rest.shape))
+    for digit in digits[::-1]:
+        rest -= np.rint(rest, out=digit)
+        rest *= 2.0**width
+    return digits, offsets.astype(np.intp), (sys.float_info.mant_dig - least).tolist()
+
+
 def _leave_out_outliers(values: Array) -> tuple[Array, Array]:
     """Set to zero each row with a value that is not finite, or is far above the rest of its column.
 
@@ -83,6 +106,13 @@ def _leave_out_outliers(values: Array) -> tuple[Array, Array]:
     return left_out, abs(values).max(axis=1)
 
 
+def products_at(place: int, digits: Array, factor: Array, out: Array = None) -> Array:
+    """One place of a long multiplication, before any carry. `factor` is indexed by digit, row."""
+    low, high = max(place + 1 - len(factor), 0), min(place + 1, len(digits))
+    partners = factor[place + 1 - high : place + 1 - low][::-1]
+    return sys.modules["numpy"].einsum("dcn,dn->cn", digits[low:high], partners, out=out)
+
+
 def times(digits: Array, factor: Array, width: int) -> Array:
     """Long multiplication of each column by a factor, which has one column."""
     np = sys.modules["numpy"]
@@ -90,9 +120,7 @@ def times(digits: Array, factor: Array, width: int) -> Array:
     carry, whole = result[-1], np.empty(digits.shape[1:])
     rounder = 1.5 * 2.0 ** (52 + width)  # Floats near this are 2ʷ apart, so adding it rounds.
     for place, digit in enumerate(result[:-1]):
-        low, high = max(place + 1 - len(factor), 0), min(place + 1, len(digits))
-        partners = factor[place + 1 - high : place + 1 - low, 0][::-1]
-        np.einsum("dcn,dn->cn", digits[low:high], partners, out=digit)
+        products_at(place, digits, factor[:, 0], out=digit)
         if place:
             digit += carry
         np.add(digit, rounder, out=whole)
