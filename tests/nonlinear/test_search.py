@@ -265,6 +265,19 @@ def test_a_guess_on_a_maximum():
     assert math.cos(fit.coefficients[0]) == close(-1)
 
 
+@pytest.mark.parametrize(("middle", "baseline"), [(0, 1e6), (0, 1e9), (1800000000, 0), (1.8e12, 0)])
+def test_a_guess_on_the_maximum_between_two_peaks(middle, baseline):
+    """The step from there is lost in the rounding of f, or in that of the centre."""
+
+    def one_peak(x, centre):
+        return peak()(x, 1, centre, 1, baseline)
+
+    x = [middle + k for k in range(-6, 7)]
+    y = [one_peak(v, middle - 3) + one_peak(v, middle + 3) - baseline for v in x]
+    (centre,) = fit_nonlinear(x, y, one_peak, [middle]).coefficients
+    assert abs(centre - middle) == pytest.approx(3, abs=0.01)
+
+
 @pytest.mark.parametrize(
     ("model", "guess", "names"),
     [
@@ -293,6 +306,13 @@ def test_a_best_fit_at_infinity():
 def test_a_best_fit_at_a_kink():
     with pytest.raises(FitError, match=r"does not converge: no step improves it.* ended at a = "):
         fit_nonlinear(range(1, 6), [-1] * 5, lambda x, a: x * max(a - 1, 2 - 2 * a), [3])
+
+
+def test_a_minimum_that_is_worse_than_a_point_already_seen_is_not_returned():
+    """The SSE falls to 55 at the edge a = 9. Beyond that, its one minimum is 1000, at a = 300."""
+    x, y = range(1, 6), [10, 20, 30, 40, 50]
+    with pytest.raises(FitError, match=r"at a = 9\b"):
+        fit_nonlinear(x, y, lambda x, a: a * x if a <= 9 else a / 10, [0.01])
 
 
 def test_the_limit_of_rounds(monkeypatch):

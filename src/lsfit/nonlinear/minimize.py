@@ -44,6 +44,7 @@ _PROGRESS = 0.9  # A step has shrunk if it is below this share of the smallest s
 _IDLE_IN_ROUNDING, _MOST_IDLE = 3, 25
 _MOST_STRETCH = 4  # One round lengthens the steps, or cuts a failed one, by at most this factor.
 _NUDGE = 1e-3  # To test a minimum, the residuals are changed by this share of their length.
+_LEAST_NUDGE = 10  # That change is at least this many times one that rounding would just hide.
 
 
 class Stop(Enum):
@@ -197,9 +198,12 @@ def lower_neighbour(problem: Problem, now: Linearization) -> Trial | None:
 
     This tests a supposed minimum, since the Gauss–Newton step is zero on a peak or a saddle too.
     """
+    misfit = now.trial.misfit
+    # Where the step is zero, changing the residuals by d changes the misfit by about d² / misfit.
+    nudge = max(_NUDGE * misfit, _LEAST_NUDGE * sqrt(misfit) * sqrt(now.rounding))
     for direction in now.qr.inverse():
-        trial = trial_after(problem, now, now.qr.unscaled(direction), _NUDGE * now.trial.misfit)
-        if trial and trial.misfit < now.trial.misfit - now.rounding:
+        trial = trial_after(problem, now, now.qr.unscaled(direction), nudge)
+        if trial and trial.misfit < misfit - now.rounding:
             return trial
     return None
 
