@@ -4,6 +4,7 @@ import math
 import pickle
 import random
 import re
+from decimal import Decimal
 from fractions import Fraction
 
 import pytest
@@ -160,6 +161,14 @@ def test_the_intervals(true):
     assert all(map(math.isnan, [fit(None), *fit.mean_interval(None), *fit.predict([None])]))
 
 
+@pytest.mark.parametrize("kind", FITTERS)
+def test_one_sigma_is_also_that_of_a_new_reading(kind):
+    true = Theory(kind, "one sigma")
+    # The theory is for a reading with σ = 0.5, and a variance in inverse proportion to replicates.
+    expected = true.interval(3.5, replicates=(0.5 / 0.7) ** 2)
+    assert list(true.fit.prediction_interval(3.5, 0.9)) == close(expected, 1e-8)
+
+
 @pytest.mark.parametrize("container", ["list", "array"])
 def test_the_bands(true, container):
     fit, xs = true.fit, [k / 200 for k in range(100, 1800)]
@@ -290,6 +299,48 @@ def test_an_a_past_the_range_of_floats_keeps_its_tests():
     assert list(far.mean_interval(1e6 + 3)) == close(list(near.mean_interval(3)))
     decades = math.floor(far.line.intercept / math.log(10))
     assert re.search(rf"\na \d\.\d+e{decades} ", squeezed(far.summary()))
+
+
+@pytest.mark.parametrize("kind", ["exponential", "negative", "relative exponential"])
+def test_the_summary_of_an_a_past_the_range_of_floats(kind):
+    """Adding s to x multiplies a by e^(−b·s), and so adds −b·s to ln |a|."""
+    true, shift = Theory(kind, "none"), 10_000
+    (a, b), errors = true.p, "relative" if true.is_relative else "absolute"
+    g = [1 / a, -shift]  # These are the derivatives of the new ln |a| by a and b.
+    share = Decimal(math.sqrt(true.s2 * dot(g, [dot(row, g) for row in true.line.inverse])))
+    far_a, reach = Decimal(a) * Decimal(-b * shift).exp(), Decimal(T_5) * share
+    ends = [
+        far_a * d.exp() if true.is_relative else far_a + abs(far_a) * d for d in (-reach, reach)
+    ]
+
+    far = lsfit.fit_exponential([x + shift for x in X], true.y, errors=errors)
+    (row,) = re.findall(r"\na ([-\d].*)", squeezed(far.summary(0.9)))
+    value, stderr, _, _, low, high = map(Decimal, row.split())
+    pairs = zip([value, stderr, low, high], [far_a, abs(far_a) * share, *ends])
+    assert [float(shown / right) for shown, right in pairs] == close([1] * 4, 1e-5)
+
+
+@pytest.mark.parametrize(
+    ("kind", "errors", "minimized"),
+    [
+        ("logarithmic", "none", "sum((y - fit)^2)"),
+        ("logarithmic", "weights", "sum(w*(y - fit)^2)"),
+        ("exponential", "none", "sum((y - fit)^2)"),
+        ("exponential", "sigmas", "chi^2 = sum(((y - fit) / sigma)^2)"),
+        ("relative power", "none", "sum((ln y - ln fit)^2)"),
+        ("relative power", "sigmas", "chi^2 = sum(((ln y - ln fit) / (sigma/y))^2)"),
+    ],
+)
+def test_the_summary_says_what_was_minimized(kind, errors, minimized):
+    text = " ".join(str(Theory(kind, errors).fit.summary()).split())
+    assert f"to minimize {minimized}." in text
+
+
+@pytest.mark.parametrize("kind", ["exponential", "negative"])
+def test_the_working_for_a_comes_to_a(kind):
+    true = Theory(kind, "none")
+    ((working, result),) = re.findall(r"a = -?exp\(b0\) = (.*) = (.*)", str(true.fit.explain()))
+    assert [eval(working, vars(math).copy()), float(result)] == close([true.p[0]] * 2, 1e-8)
 
 
 def test_comparing_curves():

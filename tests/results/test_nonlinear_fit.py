@@ -57,6 +57,15 @@ def test_its_text():
         fit.coefficients = ()
 
 
+@pytest.mark.parametrize("unit", [1e-12, 1, 1e12])
+def test_the_printed_parameters_give_the_curve_in_any_unit_of_y(unit):
+    x = [1800000000 + k for k in range(0, 60, 3)]
+    fit = noisy(peak, x, [unit, 1800000030.25, 6], unit / 100)
+    printed = [float(item.split(" = ")[1]) for item in str(fit).split(", ")]
+    assert [peak(v, *printed) for v in x] == pytest.approx(fit.predict(x), abs=2e-5 * unit)
+    assert printed[2] == float(f"{fit.coefficients[2]:.6g}")  # The width needs no more digits.
+
+
 def test_a_perfect_curve_has_no_test_of_its_rounding():
     x = [k / 10 for k in range(20)]
     y = [3 * math.exp(-v / 0.7) for v in x]
@@ -97,6 +106,21 @@ def test_a_dose_many_decades_below_the_highest():
     assert [fit.prediction_interval(low).high, fit.prediction_interval(high).low] == close(
         [top / 2] * 2
     )
+
+
+def test_a_peak_many_decades_below_the_highest_dose_is_reached_twice():
+    def bell(dose, height, centre, width):
+        return peak(math.log10(dose), height, centre, width)
+
+    fit = noisy(bell, [10.0 ** (k / 2) for k in range(-18, 1)], [100, -6, 0.7], 1)
+    with pytest.raises(FitError, match="more than once"):
+        fit.x_for(50)
+
+
+def test_a_pole_that_no_float_hits_is_no_crossing():
+    fit = noisy(lambda x, a: a / (x * x - 2), [0, 1, 2, 3], [3], 0.01)
+    assert fit.x_for(2).value == close(math.sqrt(2 + fit.coefficients[0] / 2))
+    assert math.isnan(fit.x_for(0).value)
 
 
 def test_a_pole_is_no_crossing():
