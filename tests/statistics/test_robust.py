@@ -12,6 +12,9 @@ from helpers.comparing import close
 from helpers.peers import need
 from helpers.reference import Reference, dot, draw, powers
 from lsfit import FitError
+from lsfit._exact.enclosure import Enclosure
+from lsfit._exact.ratio import Ratio
+from lsfit.solution import model
 from lsfit.statistics import robust
 
 X, Y = [1, 2, 3, 4, 5, 6], [1, 4, 10, 15, 26, 36]
@@ -144,6 +147,48 @@ def test_a_group_with_little_or_no_scatter(count, scatter):
     true = Reference([[1, *row] for row in rows], y, intercept=False)
     assert is_accurate(fit.robust_table(rows, y), true_variances(true))
     assert not any(column(fit.robust_table(rows, y, groups=labels), "stderr"))
+
+
+TWO_GROUPS = [[1, 0], [1, 0], [0, 1], [0, 1]]
+
+
+def test_a_subnormal_error_beside_a_leverage_near_1():
+    y, w = [0, 4, 0, 2e-323], [1, 2**90 - 2**80, 1, 1]
+    true = Reference([[1, *row] for row in TWO_GROUPS], y, w, intercept=False)
+    assert true_variances(true)[-1] == Fraction(y[3]) ** 2 / 2  # And the coefficient is y[3] / 2.
+    fit = lsfit.fit_multiple(TWO_GROUPS, y, weights=w, fit_intercept=False)
+    last = fit.robust_table(TWO_GROUPS, y, weights=w)[-1]
+    assert last["stderr"] == 1.5e-323 and last["t"] == close(math.sqrt(0.5), 1e-12)
+
+
+@pytest.mark.parametrize("options", [{}, {"lags": 1}, {"groups": [0, 1, 0, 1]}])
+@pytest.mark.parametrize("small", [Fraction(1, 10**400), Fraction(1, 10**900)], ids=["400", "900"])
+@pytest.mark.parametrize("mean", [1, 10**150], ids=["1", "1e150"])
+def test_t_when_the_error_is_below_every_float(options, small, mean):
+    y = [0, 4, (mean - 1) * small, (mean + 1) * small]
+    true = Reference([[1, *row] for row in TWO_GROUPS], y, intercept=False)
+    t_squared = (mean * small) ** 2 / true_variances(true, **options)[-1]
+    fit = lsfit.fit_multiple(TWO_GROUPS, y, fit_intercept=False)
+    last = fit.robust_table(TWO_GROUPS, y, **options)[-1]
+    assert last["stderr"] == 0 and last["t"] == close(math.sqrt(t_squared), 1e-12)
+
+
+def test_the_size_of_a_number_whose_enclosure_reaches_0():
+    enclosed = Enclosure(0, 2, 1, lambda: Ratio(1, 4**9))
+    assert robust._root_exponent(enclosed) == -9
+    assert robust._root_exponent(Enclosure(0, 2, 1, lambda: Ratio(0))) == 0
+
+
+def test_both_solvers_agree_when_the_enclosure_of_sse_reaches_0(monkeypatch):
+    rng = random.Random(1)
+    rows = [[rng.randint(-99, 99) for _ in range(12)] for _ in range(30)]
+    y = [(Fraction(sum(row), 3) + Fraction(rng.randint(-9, 9), 2**130)) * 2**111 for row in rows]
+    fit = lsfit.fit_multiple(rows, y)
+    assert isinstance(fit._analysis.solution.sse, Enclosure)
+    table = fit.robust_table(rows, y)
+    assert is_accurate(table, true_variances(Reference([[1, *row] for row in rows], y)))
+    monkeypatch.setattr(model, "SHORTEST_ENCLOSED", math.inf)
+    assert repr(table) == repr(lsfit.fit_multiple(rows, y).robust_table(rows, y))
 
 
 def test_sigma_acts_as_weights_and_a_fixed_intercept_as_a_shift():

@@ -20,7 +20,7 @@ from operator import sub
 from typing import Any, NamedTuple
 
 from .._exact.enclosure import Quantity
-from .._exact.ratio import ONE, ZERO, Ratio, dot
+from .._exact.ratio import ONE, ZERO, Ratio, dot, floor_log2
 from .._fast.formulas import remainder
 from .._input.groups import read_groups
 from .._input.options import read_count, read_level
@@ -34,7 +34,7 @@ ACCURACY_BITS = 41  # A standard error is good to 2⁻⁴¹, which is under half
 _FLOAT_BITS = 53
 _FIRST_BITS = 64  # At the first try, a usual u is about 2⁶⁴ units.
 _SECOND_BITS = 76  # With more, the fast arithmetic would leave many rows unsure.
-_LAST_BITS = 1200  # This goes well below the least float, 2⁻¹⁰⁷⁴.
+_LAST_BITS = 1300  # `_last_bits` gives the reason.
 
 # This is added to each u before it is rounded to a float. A u of exactly 0, as dummies give, would
 # otherwise have to be found to a thousand bits. Floats near this one are 4 apart.
@@ -93,7 +93,7 @@ def robust_table(
     variances: dict[int, Quantity] = dict.fromkeys(fit.listed, ZERO)
     # An error in (XᵀWX)⁻¹ is multiplied by 1 / (1 − h) too.
     inflation = int(most_inflation) + 1 if is_hc3 else 1
-    tries = [_SECOND_BITS, _LAST_BITS + max(0, *moves.sizes)] if fit.solution.sse else []
+    tries = ["second", "last"] if fit.solution.sse else []
     while True:
         unsure = []
         for term, u, unit in zip(moves.terms, counts, moves.units):
@@ -104,11 +104,26 @@ def robust_table(
                 variances[term] = unit * unit * total * kind.factor
             else:
                 unsure.append(term)
-        if not unsure or not tries:  # After the last try, what is still unsure rounds to 0.
+        if not unsure or not tries:  # What is still unsure may count as 0: see `_last_bits`.
             return _RobustAnalysis(fit, variances, kind.df).table(level)
-        bits = tries.pop(0)
-        moves = _Moves(rows, unsure, is_hc3, bits)
-        counts = moves.from_two_floats() if bits == _SECOND_BITS else moves.from_exact_rows()
+        if tries.pop(0) == "second":
+            moves = _Moves(rows, unsure, is_hc3, _SECOND_BITS)
+            counts = moves.from_two_floats()
+        else:
+            bits = max(_last_bits(fit.solution.coefficient(j), moves.sizes[j]) for j in unsure)
+            moves = _Moves(rows, unsure, is_hc3, bits)
+            counts = moves.from_exact_rows()
+
+
+def _last_bits(coefficient: Quantity, size: int) -> int:
+    """So many bits that a standard error which is still unsure gives the same table as one of 0.
+
+    Such an error is at most about 2⁴¹ times its bound from `squared_error`, and that bound grows
+    with 1 / (1 − h), up to 2⁹⁰. So it is below 2^(size − bits + 134). With these bits, that is
+    2⁻¹¹⁶⁶ of both 1 and the coefficient: the error and p round to 0, and t to ±inf. If the
+    coefficient is exactly 0, t is nan.
+    """
+    return _LAST_BITS + max(0, size, size - _root_exponent(coefficient * coefficient))
 
 
 def _by_lags(lags: int, n: int, df: int) -> _Kind:
@@ -154,9 +169,9 @@ class _Moves:
 
         residual_size = _root_exponent(solution.sse)
         inverse_sizes = [_root_exponent(solution.inverse(j, j)) for j in terms]
-        self.sizes = [size + residual_size for size in inverse_sizes]
+        self.sizes = {j: size + residual_size for j, size in zip(terms, inverse_sizes)}
         places = bits + totals.n.bit_length()
-        self.units = [_power_of_two(size - places) for size in self.sizes]
+        self.units = [_power_of_two(size - places) for size in self.sizes.values()]
 
         # Row j of G⁻¹, over the unit. Rounding its entries makes them short, and the same for
         # every solver. `squared_error` explains the step that they are rounded to.
@@ -176,9 +191,11 @@ class _Moves:
 
         An entry of G⁻¹ errs by half its step, and |tₖ|·√w is at most √Gₖₖ. So (G⁻¹t)ⱼ·√w errs by
         under k·2^(size of √G⁻¹ⱼⱼ − fine). As Σw·e² is SSE, the errors that this gives the u have
-        a norm of under 1 unit, times the largest `inflation` 1 / (1 − h). Rounding then adds to
-        each u half a unit at the last try. At the first it adds 2⁻⁵³·|u + offset|, which is under
-        2⁻⁵³·|u| + 4. At the second it adds 2⁻⁵³·|that error + offset|, under 2⁻¹⁰⁶·|u| + 4.
+        a norm of under 1 unit, times the largest `inflation` 1 / (1 − h).
+
+        Rounding then adds to each u half a unit at the last try. At the first, the float errs by
+        2⁻⁵³·|u + offset|, which is at most 2⁻⁵³·|u| + 3. At the second, it errs by 2⁻⁵³·|that
+        error + offset|, or 2⁻¹⁰⁶·|u| + 3. In both, `floor` then takes off under 1, which makes 4.
         """
         norm = inflation + 4 * (isqrt(self._n) + 1)
         if floats := {_FIRST_BITS: 1, _SECOND_BITS: 2}.get(self._bits):
@@ -235,10 +252,8 @@ def _root_exponent(square: Quantity) -> int:
     The hair lets an enclosure of an exact power, as a balanced design gives, settle at once.
     """
 
-    def exponent(value: Ratio) -> int:
-        if not value > 0:
-            return 0
-        guess = value.numerator.bit_length() - value.denominator.bit_length()
-        return (guess - (value < _power_of_two(guess))) // 2
+    def exponent(value: Ratio) -> int | None:
+        """None stands for −∞. A 0 in its place would not be monotonic, as `settle` needs."""
+        return floor_log2(value.numerator, value.denominator) // 2 if value > 0 else None
 
-    return (square * Ratio(1001, 1000)).settle(exponent)
+    return (square * Ratio(1001, 1000)).settle(exponent) or 0
