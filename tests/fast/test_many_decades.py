@@ -76,8 +76,8 @@ def test_bell_curves_leave_no_row_to_the_slow_kernels(container, monkeypatch):
 
 def test_no_bin_can_pass_the_integers_that_floats_hold():
     largest_product = (1.01 * 2 ** (digits.MANTISSA_WIDTH - 1)) ** 2
-    for degree in range(1, arrays.HIGH_DEGREE):
-        products = arrays.block_rows(2, degree, False) * 4 * degree
+    for degree in range(arrays.HIGH_DEGREE):
+        products = arrays.block_rows(2, degree, False) * 4 * max(degree, 1)
         assert products < 2**18 and products * largest_product < 2**53
 
 

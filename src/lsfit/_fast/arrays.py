@@ -10,8 +10,9 @@ them, so that cannot overflow. Python's integers put the places together.
 
 That needs few digits, so columns that span many decades are summed by exponent instead. Each value
 keeps only the 18-bit digits of its mantissa. The products of digits are added into one bin for
-each place value, by `bincount`. A row adds at most 4·degree products, each below 1.03·2³⁴, to a
-bin, and `block_rows` keeps rows·4·degree below 2¹⁸. So these float sums stay below 2⁵³ too.
+each place value, by `bincount`. A term has at most d = 4·max(degree, 1) digits, so a row adds at
+most d products, each below 1.03·2³⁴, to a bin. This is done only below HIGH_DEGREE, where
+`block_rows` keeps rows·d below 2¹⁸. So these float sums stay below 2⁵³ too.
 """
 
 import sys

@@ -6,7 +6,7 @@ Whoever passes an array has NumPy loaded, so nothing is imported.
 
 Proof. Cutting only scales by powers of two, rounds to integers and subtracts them, which are
 all exact. A row that scaling would flush to zero, or that needs more digits than the rest,
-is left out. Long multiplication adds at most 7 products of two digits, far below 2⁵³.
+is left out. Long multiplication adds at most 7 products of two digits, which stays below 2⁴⁷.
 
 `cut` gives all the values of a column the same places. `cut_mantissas` suits columns that span
 many decades: it keeps only the four digits that hold a value's bits, and says where they belong.
@@ -73,7 +73,8 @@ def cut(columns: list[Array], length: int, width: int) -> tuple[Array, list[int]
 def cut_mantissas(columns: list[Array]) -> tuple[Array, Array, list[int]]:
     """The digits of finite floats, each one's offset, and each column's number of binary places.
 
-    The offset is the number of zero digits that belong below the value's own.
+    The offset is the number of zero digits that belong below the value's own. Only the mantissas
+    are scaled, to between 2⁻² and 2¹⁶, so no size of float can overflow or underflow.
     """
     np, width = sys.modules["numpy"], MANTISSA_WIDTH
     mantissas, exponents = np.frexp(np.array(columns, float))

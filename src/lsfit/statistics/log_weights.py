@@ -3,7 +3,8 @@
 A sum of rounded logarithms would depend on the order of the points, and on whose `log` was used.
 So this multiplies the weights, to far more bits than a float has, and takes one logarithm.
 Order and container can then matter only if the product is within its own error of the point where
-its rounding changes. That error is at most about 2⁻⁷⁷ for each weight, against a float's 2⁻⁵³.
+its rounding changes. That error is usually under 2⁻⁷⁷ for each weight, and at worst about 2⁻⁷²,
+against a float's 2⁻⁵³.
 """
 
 from collections.abc import Iterable, Iterator, Sequence
@@ -48,7 +49,7 @@ class LogWeights:
 
     @property
     def total(self) -> float:
-        """Σ ln w, to within about 2⁻⁵² of (1 + its magnitude)."""
+        """Σ ln w, to within about 2⁻⁵² of (1 + its magnitude), plus the product's own error."""
         mantissa, exponent = frexp(self._top / self._bottom)
         if mantissa < _ROOT_OF_HALF:  # A mantissa near 1 keeps the two parts from cancelling.
             mantissa, exponent = 2 * mantissa, exponent - 1
