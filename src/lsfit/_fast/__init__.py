@@ -1,10 +1,15 @@
 """Quicker ways to the same results. Nothing here is needed to follow the method.
 
 Each kernel takes numbers and returns numbers, has its proof beside it, and gives the same bits as
-the plain path. Each may leave some rows, or all, to that path. Short input never comes here.
+the plain path. Each may leave some rows, or all, to that path. Input of few rows never comes here.
 Only products.py is not exact: it is far more accurate than the float that is made from it.
 
 This file chooses a kernel for the sums. formulas.py is the way in for figures of each row.
+
+A *kernel* is one such quicker way, and the *plain loop* is the Σ loop of sums.py. A *block* is a
+run of points that are read together. A point's *terms* t are 1, then the powers of x or the
+predictors, then y. A column is made into integers by multiplying it by its *scale*. For floats that
+is a power of two, whose exponent is the column's *places*.
 """
 
 import sys
@@ -18,9 +23,9 @@ from . import float_sums, grid, mantissas, packed
 from .formulas import ROWS_AT_A_TIME
 
 # Below these sizes, preparing a kernel costs more than it saves. Tests set them to infinity.
-shortest: float = 120  # This is the number of points in a block that is to be summed.
-shortest_to_evaluate: float = 12  # This is the number of rows whose figures are wanted.
-shortest_array: float = 1500  # This is the number of values in all the arrays together.
+shortest: float = 120  # This is the fewest points in a block that is to be summed.
+shortest_to_evaluate: float = 12  # This is the fewest rows whose figures are wanted.
+shortest_array: float = 1500  # This is the fewest values in all the arrays together.
 
 _MOST_FLOAT_COLUMNS = 12  # With more columns than this, packed.py is quicker than float_sums.py.
 _MOST_PLAIN_COLUMNS = 3  # With no more columns than this, packing whole rows gains too little.
@@ -36,7 +41,7 @@ Part = tuple[int, list[int], list[int], int]
 def sum_in_parts(
     terms: Terms, block: Block | ArrayBlock, plain_loop: Callable[[Terms, Block], Totals]
 ) -> Iterator[Totals]:
-    """Totals that add up to those that the plain loop gives for this block."""
+    """Yield totals that add up to those that the plain loop gives for this block."""
     if isinstance(block, ArrayBlock):
         left_out = yield from sum_arrays(terms, block)
         for rest in block.read(left_out):
@@ -52,10 +57,10 @@ def sum_in_parts(
 
 
 def sum_lists(block: Block, degree: int, pairs: Pairs) -> tuple[Part | None, list[int]]:
-    """Σw·tᵢ·tⱼ for each pair of the terms: 1, the first column's powers, and the other columns.
+    """Σw·tᵢ·tⱼ for each pair of the terms: 1, the first column's powers, then each later column.
 
     Returns None for the sums if no kernel applies. Either way, the caller must add the listed rows
-    one at a time. They are left out because their tiny values would lengthen every other integer.
+    one at a time. They are left out because a tiny value would add bits to every other integer.
     """
     _, weights, columns = block
     every = [weights, *columns] if weights else columns
@@ -108,7 +113,8 @@ def sum_arrays(terms: Terms, block: ArrayBlock) -> Generator[Totals, None, list[
         left_out.append(np.flatnonzero(is_left) + start)
         yield Totals(terms, len(is_left) - len(left_out[-1]), scales, sums, n_weighted)
 
-    # The valid rows among those left out have values far larger or smaller than the others.
+    # The valid rows among those left out have values far larger or smaller than the others. If
+    # there are enough of them, they are summed by exponent.
     rows, fewest = np.concatenate(left_out), shortest_array / len(block.columns)
     if len(rows) >= fewest and degree < arrays.HIGH_DEGREE:
         with np.errstate(all="ignore"):

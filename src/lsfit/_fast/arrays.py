@@ -1,14 +1,16 @@
 """Exact sums of products of NumPy arrays, by matrix products of their digits.
 
-digits.py cuts each number into digits of w bits. The rows are taken in batches of equal length.
+digits.py cuts each number into digits of `width` bits. The rows are taken in batches of equal size.
+A row's *terms* t are 1, then the powers of x or the predictors, then y, and w is its weight. Each
+column is multiplied by 2^places to make it whole, and that factor is its *scale*.
 
-Proof. The width w is chosen so that the products of two digits, over one batch, add up to at
+Proof. The width is chosen so that the products of two digits, over one batch, add up to at
 most 2⁵³. Floats hold every partial sum exactly, so a matrix product of digits is exact in any
 order, with or without fused multiply-add. Its entries for all the batches, and for all the pairs
 of digits that have the same place value, are then added in int64. There are fewer than 2¹⁰ of
-them, so that cannot overflow. Python's integers put the places together.
+them, so that cannot overflow. Python's integers then join the sums of all the place values.
 
-That needs few digits, so columns that span many decades are summed by exponent instead. Each value
+Columns that span many decades would need too many digits, and are summed by exponent. Each value
 keeps only the 18-bit digits of its mantissa. The products of digits are added into one bin for
 each place value, by `bincount`. A term has at most d = 4·max(degree, 1) digits, so a row adds at
 most d products, each below 1.03·2³⁴, to a bin. This is done only below HIGH_DEGREE, where
@@ -47,12 +49,12 @@ def sum_products(
 ) -> tuple[list[int], list[int], Array]:
     """Σw·tᵢ·tⱼ for each pair; the scales of w and of each column; a mask of the rows left out.
 
-    The terms are 1, the powers of the first column, and the other columns.
+    The terms are 1, the powers of the first column, and then each later column as it is.
     """
     np, n = sys.modules["numpy"], len(columns[0])
     batch = _BATCH if len(columns) < _MANY_COLUMNS else max(n, _BATCH)
     length = -(-n // batch) * batch  # The last batch is filled up with zeros.
-    # No digit exceeds 1.01·2ʷ⁻¹, so take the largest w with batch·(1.01·2ʷ⁻¹)² ≤ 2⁵³.
+    # No digit exceeds d = 1.01·2^(width − 1), so take the largest width with batch·d² ≤ 2⁵³.
     width = int((SUM_BITS - log2(batch * 1.01**2)) / 2) + 1
     variables, places, left_out = cut(columns, length, width)
     ones = np.ones((1, 1, length))
@@ -77,7 +79,7 @@ def sum_products(
 def sum_by_exponent(
     weights: Array | None, columns: list[Array], degree: int, pairs: Pairs
 ) -> tuple[list[int], list[int]]:
-    """The same sums and scales for finite floats of any sizes. No row is left out."""
+    """The sums and scales of `sum_products`, for finite floats of any sizes. None is left out."""
     np, n = sys.modules["numpy"], len(columns[0])
     variables, offsets, places = cut_mantissas(columns)
     w = ones = np.ones((1, 1, n))
@@ -102,9 +104,10 @@ def sum_by_exponent(
 def _groups(
     w: Array, ones: Array, variables: Array, degree: int, width: int
 ) -> tuple[list[Array], list[Array]]:
-    """The digits of the terms in groups, and of the same times w, which is `ones` if unweighted.
+    """The digits of the terms, in groups; and the digits of those groups times the weights.
 
     The first group holds 1, the second all the columns, and each later one a higher power of x.
+    If there are no weights, `w` is `ones` itself.
     """
     groups = [ones, variables]
     for _ in range(1, degree):
@@ -147,7 +150,10 @@ def _sums(first: Array, second: Array, batch: int, width: int) -> Matrix:
 
 
 def _binned_sums(first: Array, second: Array, offsets: Array) -> list[int]:
-    """Σab for one column a and each column b of a group. `offsets` are those of the products."""
+    """Σab for one column a and each column b of a group.
+
+    `offsets` has, for each b and row, the number of zero digits that belong below the product.
+    """
     np = sys.modules["numpy"]
     count, span, places = len(offsets), int(offsets.max()) + 1, len(first) + len(second) - 1
     bins = (offsets + span * np.arange(count)[:, None]).ravel()  # Each b has `span` bins.
@@ -160,6 +166,6 @@ def _binned_sums(first: Array, second: Array, offsets: Array) -> list[int]:
 
 
 def _joined(by_place: Array, width: int) -> Any:
-    """Lists of Python's integers, from an array whose last index is the place in base 2ʷ."""
+    """Join digits into Python's integers. The last index counts digits in base 2^width."""
     units = [1 << width * k for k in range(by_place.shape[-1])]
     return (by_place.astype(object) @ sys.modules["numpy"].array(units, dtype=object)).tolist()

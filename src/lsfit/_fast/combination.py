@@ -1,4 +1,7 @@
-"""A sum of multiples of a model's terms, such as its fitted value, to be found for many rows."""
+"""A sum of multiples of a model's terms, such as its fitted value, to be found for many rows.
+
+The *terms* t of a row are 1, then the powers of x or the predictors, then y.
+"""
 
 from collections.abc import Sequence
 
@@ -6,10 +9,13 @@ from .._exact.enclosure import Quantity
 
 
 class Combination:
-    """The sum Σ multiples[k]·tₖ, whose terms are 1, x, ..., x^degree and then the other columns.
+    """The sum Σ multiples[k]·tₖ, as a formula to be worked out for each row.
 
-    Here x is the first column. The terms past the last multiple are left out. `magnitude` is
-    roughly log₂ of the smallest results that matter: it affects speed, and never a result.
+    The terms are 1, x, ..., x^degree, where x is the first column of the data, and then any further
+    predictors and y. The terms past the last multiple are left out.
+
+    A sum of about 2^magnitude or more gets enough bits to be rounded in the quick arithmetic. A far
+    smaller one may have to be worked out exactly. So `magnitude` affects speed, and never a result.
     """
 
     __slots__ = ("degree", "magnitude", "multiples")

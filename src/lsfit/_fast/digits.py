@@ -4,12 +4,16 @@ A digit is a whole number of either sign, held as a float. None exceeds 1.01·2�
 the width w is at most 23. An array of digits is indexed by digit (lowest first), column and row.
 Whoever passes an array has NumPy loaded, so nothing is imported.
 
+A number has p *binary places* if it has p bits after the binary point: its digits then spell the
+whole number value·2ᵖ. For very large values p is negative.
+
 Proof. Cutting only scales by powers of two, rounds to integers and subtracts them, which are
 all exact. A row that scaling would flush to zero, or that needs more digits than the rest,
 is left out. Long multiplication adds at most 7 products of two digits, which stays below 2⁴⁷.
 
-`cut` gives all the values of a column the same places. `cut_mantissas` suits columns that span
-many decades: it keeps only the four digits that hold a value's bits, and says where they belong.
+`cut` gives all the values of a column the same number of digits, with the same place values.
+`cut_mantissas` suits columns that span many decades: it keeps only the four digits that hold a
+value's bits, and says where they belong.
 """
 
 import sys
@@ -33,7 +37,8 @@ _MOST_PLACES = 1000  # A larger power of two may not be a float, so it is applie
 def cut(columns: list[Array], length: int, width: int) -> tuple[Array, list[int], Array]:
     """The digits of the columns, filled up with zeros to `length` rows.
 
-    Also returns each column's number of binary places, and a mask of the rows that are left out.
+    Also returns each column's binary places p, such that its digits spell value·2ᵖ, and a mask of
+    the rows that are left out.
     """
     np, n = sys.modules["numpy"], len(columns[0])
     rest = np.empty((len(columns), length))
@@ -43,7 +48,7 @@ def cut(columns: list[Array], length: int, width: int) -> tuple[Array, list[int]
     left_out, largest = _leave_out_outliers(rest)
     first = width - 1 - np.frexp(largest)[1]  # The highest digit has this many binary places.
 
-    # Converting a long integer to a float has rounded it, so keep its low bits apart for now.
+    # Converting an integer past 2⁵³ to a float has rounded it, so keep its low bits apart for now.
     low_bits = {}
     for k in np.flatnonzero(largest >= _LARGEST_EXACT_INT):
         if columns[k].dtype.kind in "iu":
@@ -108,7 +113,10 @@ def _leave_out_outliers(values: Array) -> tuple[Array, Array]:
 
 
 def products_at(place: int, digits: Array, factor: Array, out: Array = None) -> Array:
-    """One place of a long multiplication, before any carry. `factor` is indexed by digit, row."""
+    """Digit number `place` of a long multiplication, before any carry.
+
+    `factor` is one column, so it is indexed only by digit and row.
+    """
     low, high = max(place + 1 - len(factor), 0), min(place + 1, len(digits))
     partners = factor[place + 1 - high : place + 1 - low][::-1]
     return sys.modules["numpy"].einsum("dcn,dn->cn", digits[low:high], partners, out=out)

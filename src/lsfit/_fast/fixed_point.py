@@ -3,6 +3,10 @@
 One `error` serves all the rows: each exact value is within that many units of its integer.
 Sums and products of integers are exact, so the bounds need only follow the operands' errors.
 A quotient or a root is rounded down, which adds 1 unit, and so is its bound, which adds 1 more.
+
+A *bounded number* is an approximate value for every row, with a proven bound on its error. A row is
+*unsure* if its nearest float is in doubt, and the caller then works it out exactly. A *combination*
+is a sum of multiples of 1, the powers of x or the predictors, and y.
 """
 
 from __future__ import annotations
@@ -18,14 +22,14 @@ from .._exact.ratio import Ratio
 from . import grid
 from .combination import Combination
 
-GUARD_BITS = 76  # A combination's error is kept this many bits below its usual size.
+GUARD_BITS = 76  # A combination's error is kept this many bits below 2^magnitude.
 MOST_PLACES = 1000  # With more, a result could be subnormal, and would be rounded twice.
 _BITS = 128  # A constant or a quotient is given at least this many bits.
 _ROOT_BITS = 96  # A root is the last step of a formula, so it needs fewer.
 _WIDEST_X = 400  # The powers of an x of more bits would need multiples of many thousands.
 
-# A divisor this many bits below the largest one, or a square this many, would loosen the one
-# bound of all the rows. Its own row is made unsure instead.
+# A divisor, or a number under a root, that is this many bits below the largest in its block would
+# loosen the one bound of all the rows. Its own row is made unsure instead.
 _DIVISOR_RANGE, _SQUARE_RANGE = 12, 48
 
 
@@ -139,7 +143,7 @@ def _paired(a: FixedPoint, b: FixedPoint) -> list[Sequence[int]]:
 class ListColumns:
     """A block's columns as a source of bounded numbers.
 
-    A row with a tiny float would lengthen the integers of all the others. It is listed in
+    A row with a tiny float would add bits to the integers of all the others. It is listed in
     `left_out`, and holds zeros here.
     """
 
@@ -199,7 +203,8 @@ def error_bound(degree: int, bits: list[int]) -> int:
     Proof. Let |x| < 2ˢ. The multiple of xᵏ is kept s·(k − 1) places finer than the result, and
     Horner's rule drops s places at each product but the last. Such a step multiplies the error so
     far by |x| / 2ˢ < 1, and adds under 2 units of its own. The last product multiplies the error
-    by |x|. The constant errs by under 1, and each other column by under its largest integer.
+    by |x|. The constant errs by under 1. The multiple of each column after x errs by under 1 too,
+    so its product errs by under that column's largest integer.
     """
     return 1 + (2 * degree << bits[0]) + sum(1 << b for b in bits[1:])
 

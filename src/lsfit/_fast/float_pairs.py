@@ -1,6 +1,7 @@
 """Bounded numbers for NumPy arrays: pairs of floats, which together hold about 104 bits.
 
-In each row, the exact value is within `error` of high + low.
+A *bounded number* is an approximate value for every row, with a proven bound on its error: in each
+row, the exact value is within `error` of high + low.
 
 Proof. Write u for 2⁻⁵³, the relative error of one rounding. Knuth's sum and Dekker's product
 give a rounded result and, exactly, what the rounding lost. So only the arithmetic on the low
@@ -9,8 +10,8 @@ floats of one operation then err by under 16u² of the size of its operands or r
 comment in each method counts. ERROR is 64u². To that, each operation adds the most that the
 errors of its operands can do to its result.
 
-- The bounds are themselves rounded, and use |high| for |high + low|. That makes them short by a
-  few u for each operation, so `rounded` doubles them.
+- The bounds are themselves rounded, and use |high| for |high + low|. That can make them too
+  small by a few u of themselves for each operation, so `rounded` doubles them.
 - Overflow gives inf or nan, and every later operation passes one of the two on, in the value or
   in the bound. Neither passes the test in `rounded`.
 - Underflow does not affect a sum. In a product, a quotient, a root or a bound it loses under
@@ -82,11 +83,12 @@ class FloatPairs:
         (a, a_low, _), (b, b_low, b_size) = self.normal(), other.normal()
         high = a / b
         product, lost = _two_product(high, b)
-        # The remainder is at most 3u·|a|. In units of u²·|a/b|, finding it errs by 7, dividing it
-        # by 3, and leaving b_low out of that divisor by 3.
+        # The remainder is the dividend less high times the divisor, and is at most 3u·|a|. The low
+        # float is remainder / b. In units of u²·|a/b|, it has three errors: 7 from computing the
+        # remainder, 3 from rounding the division, and 3 from dividing by b and not by b + b_low.
         remainder = (a - product) - lost + a_low - high * b_low
         # Errors α in a and β in b add (α + |a/b|·β) / (|b| − β). Here β is doubled, as it may be a
-        # little short itself. If the divisor could be 0, the bound is inf.
+        # little too small itself. If the divisor could be 0, the bound is inf.
         least_divisor = sys.modules["numpy"].maximum(b_size - 2 * other.error, 0.0)
         size = abs(high) + UNDERFLOW
         error = (self.error + size * other.error + UNDERFLOW) / least_divisor
@@ -133,11 +135,13 @@ class ArrayColumns:
         return valid_rows(self.weights and self.weights.high, self._columns)
 
     def constant(self, value: Quantity) -> FloatPairs:
-        high, low = map(sys.modules["numpy"].float64, _split(value))  # These may divide by 0.
+        high, low = map(sys.modules["numpy"].float64, _split(value))  # These can be divided by 0.
         return FloatPairs(high, low, ERROR * abs(high) + UNDERFLOW)
 
     def combination(self, combination: Combination) -> FloatPairs:
-        """This has one bound for the whole sum, which is much quicker than one for each step.
+        """Each row's sum of multiples of 1, the powers of x or the predictors, and y.
+
+        It has one bound for the whole sum, which is much quicker than one for each step.
 
         Proof. Let `size` be the same sum with every term made positive. After k steps the low
         float is below 3k·u·size, and a step rounds it four times, so K steps and the splitting
@@ -170,7 +174,7 @@ class ArrayColumns:
         return product, _lost(product, _halves(factor), self._halves[k])
 
 
-_TINY = UNDERFLOW / ERROR  # A size that gives the bound UNDERFLOW.
+_TINY = UNDERFLOW / ERROR  # A number of this size has the error bound UNDERFLOW.
 
 
 def as_floats(column: Array) -> Array:
@@ -199,8 +203,8 @@ def _split(value: Quantity) -> tuple[float, float]:
     high = float(value)
     if not isfinite(high):
         return high, float("nan")
-    # The low float is first rounded to a multiple of u²/4 of the value. An enclosed value then
-    # need not be refined to find out whether its low float is exactly 0.
+    # The low float is first rounded to a multiple of u²/4 of the value. A value that is known
+    # only between bounds then need not be found exactly, to tell whether its low float is 0.
     unit = to_ratio(abs(high) + _TINY) / 2**108
     return high, float(unit * round((value - to_ratio(high)) / unit))
 

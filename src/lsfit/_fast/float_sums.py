@@ -5,7 +5,8 @@ On Python 3.12 and later, sumprod keeps its running total in three doubles
 pieces: call sumprod, append minus the result as one more term, and call it again
 for what the rounding lost.
 
-Proof. Count in steps of the grid from grid.py, so that every product is an integer. The norms
+Proof. The floats of a column are multiples of one power of two, the *step* of its grid (see
+grid.py). Count in those steps, so that every product is an integer. The norms √Σv² of the columns
 are below 0.9995·2⁷⁰, so by Cauchy and Schwarz hi stays below 2¹⁴⁰. Products and the additions to
 hi and lo pass their rounding errors on exactly. Only the additions to tiny could lose anything.
 
@@ -63,8 +64,9 @@ AVAILABLE = _sumprod is not None and keeps_three_doubles(_sumprod)
 def sum_products(columns: list[Column]) -> tuple[Matrix, list[int], list[int]] | None:
     """Σab for each pair among 1 and the columns, as the upper triangle of a matrix.
 
-    Also returns the columns' scales, and the rows with tiny values, which are left out. Returns
-    None if a column is outside the limits of the proof.
+    Each column is first multiplied by its scale, which makes it whole. Also returns those scales,
+    and the rows with tiny values, which are left out. Returns None if a column is outside the
+    limits of the proof.
     """
     for c in columns:
         if not (

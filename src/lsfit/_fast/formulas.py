@@ -5,6 +5,8 @@ proven bound on its error, which every operation carries forward. Rounding is mo
 both ends of a bound round to one float, the exact value does too. Any other row is *unsure*,
 and the caller must work it out in a more precise way.
 
+A *block* is a run of rows that are read together. A formula's *figures* are the numbers it returns.
+
 float_pairs.py has such numbers for NumPy arrays, and fixed_point.py has them for lists.
 """
 
@@ -35,21 +37,21 @@ class Columns(Protocol):
         """The weight of each row, or None if the block has no weights."""
 
     def constant(self, value: Quantity) -> Any:
-        """The same value in every row."""
+        """Convert an exact value to a bounded number that is the same in every row."""
 
     def combination(self, combination: Combination) -> Any:
-        """The value of this combination in each row."""
+        """Work out this sum of multiples of 1, the powers of x or the predictors, and y."""
 
 
 Formula = Callable[[Columns], Sequence[Any]]
-Results = tuple[list[list[float]], Sequence[int]]  # A list for each figure, and the unsure rows.
+Results = tuple[list[list[float]], Sequence[int]]  # It has a list per figure, then unsure rows.
 
 
 def remainder(number: Any) -> Any:
     """A number less the floor of its nearest float. As a further figure, it gives 53 more bits.
 
-    The number may be bounded or exact. It must be one of the formula's figures itself: a row in
-    which the wrong float was subtracted is then unsure anyway.
+    The number may be bounded or exact. The formula must return the number itself as a figure too.
+    Then any row in which the wrong float was subtracted is unsure anyway.
     """
     if isinstance(number, FixedPoint):
         floats, _ = number.rounded(len(number.values))
@@ -94,6 +96,6 @@ def on_lists(formula: Formula, count: int, block: Block) -> Results:
             results.append(floats)
             if unsure_rows:
                 unsure = sorted({*unsure, *unsure_rows})
-    except ArithmeticError:  # A constant is inf or nan, or the block is out of the kernel's range.
+    except ArithmeticError:  # A constant is inf or nan, or a value is past FixedPoint's limits.
         return [[nan] * n for _ in range(count)], range(n)
     return results, unsure

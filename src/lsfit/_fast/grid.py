@@ -1,8 +1,10 @@
 """Find the power of two that makes a column of floats into integers, leaving out a few tiny ones.
 
 A float of magnitude 2ᵉ⁻¹ or more is a multiple of 2ᵉ⁻⁵³. So the floats of a column lie on a grid
-whose step is set by the smallest, and one tiny value would make all their integers long. The rows
+whose step is set by the smallest, and one tiny value would add bits to all their integers. The rows
 with such values are listed instead, for the caller to handle one at a time.
+
+A column's *norm* is √Σv², and a *block* is a run of up to BLOCK rows.
 """
 
 import struct
@@ -64,7 +66,7 @@ def norm_exponent(norm: float) -> int:
 def norm_bits(column: Column, scale: int) -> int:
     """A b such that 2ᵇ is above the norm of the column's integers, and that of a block of ones.
 
-    `scale` is the one that `Column.integers` gave.
+    `scale` is the factor by which `Column.integers` made the values whole.
     """
     if column.norm < inf:
         bits = norm_exponent(column.norm)

@@ -1,7 +1,8 @@
 """Exact sums of products of lists of floats that span many decades.
 
-Over one scale such floats are integers of up to 2,000 bits, which are slow to multiply. But all
-except 53 of those bits are zeros. So each integer is held as a mantissa m and a shift s.
+A column is made whole by multiplying it by one power of two, its *scale*. Such floats then become
+integers of up to 2,000 bits, which are slow to multiply. But all except 53 of those bits are zeros.
+So each integer is held as a mantissa m and a shift s.
 
 Proof. (m·2ˢ)·(m′·2ˢ′) = m·m′·2^(s + s′), and Python's integers lose nothing.
 """
@@ -13,9 +14,9 @@ from sys import float_info
 
 from .._exact.column import FLOATS, Column
 
-Term = tuple[Sequence[int], Sequence[int]]  # The mantissas, and their shifts.
+Term = tuple[Sequence[int], Sequence[int]]  # It holds each row's mantissa, and each row's shift.
 
-_LEAST_SPAN = 400  # If the columns span fewer bits than this on average, whole integers will do.
+_LEAST_SPAN = 400  # If the columns span fewer bits than this on average, shifts gain nothing.
 _SAMPLE_STEP = 13  # A column's span is judged from every 13th value. It affects only speed.
 _WHOLE = 2.0**float_info.mant_dig  # This makes a whole number of the fraction that `frexp` gives.
 
@@ -25,12 +26,12 @@ def sum_products(
 ) -> tuple[list[int], list[int]] | None:
     """The scales of w and of each column, and Σw·tᵢ·tⱼ for each pair; or None if it gains nothing.
 
-    The terms are 1, the powers of the first column, and the other columns.
+    The terms t are 1, the powers of the first column, and then each later column as it is.
     """
     if degree > 1 and columns[0].scale != FLOATS:
-        return None  # The plain loop must check that the powers of such an x are not too long.
+        return None  # The loop in sums.py must check that such an x has not too many digits.
     spans = [*map(_span, [*columns, weights] if weights else columns)]
-    spans[0] *= (degree + 1) / 2  # This is the mean of the powers 1 to degree.
+    spans[0] *= (degree + 1) / 2  # xᵏ spans k times as much as x, and this is the mean k.
     if sum(spans) < _LEAST_SPAN * len(spans):
         return None
     one: Term = [1] * len(columns[0]), [0] * len(columns[0])

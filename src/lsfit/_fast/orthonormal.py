@@ -1,8 +1,9 @@
 """Combinations qₖ of a model's terms whose squares add up to the leverage: tᵀG⁻¹t = Σ qₖ².
 
-G is the matrix of the normal equations. Each qₖ is term k less its fit on the terms before it,
-scaled so that Σw·qₖ² is 1: this is the Gram–Schmidt process. The form Σ qₖ² cancels far fewer
-digits than tᵀG⁻¹t, and has half the products.
+A point's *terms* t are 1 and the powers of x or the predictors. G is XᵀWX, and this leverage has no
+factor w. Each qₖ is term k less its fit on the terms before it, scaled so that the sum of w·qₖ²
+over the points is 1: this is the Gram–Schmidt process. The form Σ qₖ² cancels far fewer digits than
+tᵀG⁻¹t, and has half the products.
 
 Proof. Let q = C·t and C·G·Cᵀ = I + E. Then tᵀG⁻¹t = qᵀ(I + E)⁻¹q. If no row of the symmetric E
 has magnitudes that add up to more than ε ≤ ½, no eigenvalue of it exceeds ε, and so this is
@@ -16,15 +17,17 @@ from .._exact.ratio import ZERO, Matrix, Ratio, dot
 from .._exact.totals import Totals
 
 ACCURACY_BITS = 110  # Σ qₖ² has a relative error below 2^-110.
-_PLACES_TO_TRY = [180, 360, 720, 1440, 2880, 5760]  # Terms that are nearly collinear need more.
+# C is found with this many bits after the binary point. Terms that are nearly collinear need more.
+_PLACES_TO_TRY = [180, 360, 720, 1440, 2880, 5760]
 
 
 def orthonormal_terms(totals: Totals, fitted: Sequence[int]) -> list[list[Ratio]] | None:
     """For each qₖ, its multiples of the terms 0 to fitted[k]. None if no try is accurate enough."""
-    # With a scale W for the weights and sᵢ for term i, this is W²·sᵢ·sⱼ·Gᵢⱼ.
+    # With common denominators D for the weights and sᵢ for term i, this is D²·sᵢ·sⱼ·Gᵢⱼ.
     w_scale, scales = totals.weight_scale, totals.term_scales(fitted)
     matrix = [[w_scale * entry for entry in totals.scaled_sums(i, fitted)] for i in fitted]
-    shifts = [row[k].bit_length() // 2 for k, row in enumerate(matrix)]  # To a diagonal near 1.
+    # Dividing each row and each column by 2^shift brings the diagonal near 1.
+    shifts = [row[k].bit_length() // 2 for k, row in enumerate(matrix)]
     most = max(shifts)
 
     for places in _PLACES_TO_TRY:
@@ -47,7 +50,7 @@ def orthonormal_terms(totals: Totals, fitted: Sequence[int]) -> list[list[Ratio]
 
 
 def _gram_schmidt(matrix: Matrix, places: int) -> Matrix:
-    """The rows of C, each up to its diagonal, in units of 2^-places. Empty if a pivot is lost."""
+    """The rows of C, each up to its diagonal, in units of 2^-places. Empty if a pivot is ≤ 0."""
     rows: Matrix = []
     columns: Matrix = []  # These are the columns of C, each from its diagonal down.
     for k, products in enumerate(matrix):
@@ -65,7 +68,7 @@ def _gram_schmidt(matrix: Matrix, places: int) -> Matrix:
 
 
 def _is_accurate(rows: Matrix, matrix: Matrix, unit: int) -> bool:
-    """Whether 2ε ≤ 2^-ACCURACY_BITS, where ε is the order of E times its largest entry."""
+    """Whether 2ε ≤ 2^-ACCURACY_BITS, taking ε as E's number of rows times its largest entry."""
     one = unit * unit
     limit = (one >> ACCURACY_BITS) // (2 * len(rows))
     for k, row in enumerate(rows):

@@ -1,6 +1,6 @@
 """Several products from one multiplication, by packing several numbers into one integer.
 
-Most of the time of multiplying short integers is overhead. With P = a + b·2ᴷ,
+Most of the time of multiplying integers of few bits is overhead. With P = a + b·2ᴷ,
 the one product c·P holds both c·a and c·b, and Σc·P holds both sums.
 
 Proof. Sums and products act on P as on a polynomial in 2ᴷ. If every coefficient of
@@ -27,7 +27,7 @@ def of_two(x: Column, y: Column, places: Sequence[int]) -> tuple[Matrix, list[in
     x_scale, y_scale = 1 << places[0], 1 << places[1]
     x_factor, y_factor = float(x_scale), float(y_scale)
     x_norm, y_norm = max(x.norm * x_factor, _NORM_OF_ONES), max(y.norm * y_factor, _NORM_OF_ONES)
-    width = norm_exponent(x_norm * max(x_norm, y_norm)) + SPARE_BITS  # Σy² is highest, so it fits.
+    width = norm_exponent(x_norm * max(x_norm, y_norm)) + SPARE_BITS  # Σy², on top, needs no room.
     total = total_of_squares = 0
     for u, v in zip(x.values, y.values):
         packed = floor(u * x_factor) + (floor(v * y_factor) << width)
@@ -43,7 +43,8 @@ def of_many(
 ) -> tuple[Matrix, list[int]]:
     """Σw·a·b for each pair among 1 and the columns, as the upper triangle of a matrix.
 
-    Also returns the scales of w and of each column. `places` are from grid.split, if it gave any.
+    The weights and each column are first multiplied by their scales, which make them whole. Also
+    returns those scales. A column of floats has the scale 2^places, if grid.split gave `places`.
     """
     every = [weights, *columns] if weights else columns
     integers, scales = zip(*map(Column.integers, every, places or repeat(None)))

@@ -20,7 +20,7 @@ Array = Any
 _AT_A_TIME = 2**16  # This many factors stay in the processor's cache, and need 8 halvings.
 _FEWEST = 256  # Python's integers multiply this many sooner than NumPy can halve them.
 _MANTISSA_BITS = 53
-_CORRECTION_BITS = 100  # The product of the 1 + δ is kept to this many binary places.
+_CORRECTION_BITS = 100  # The product of the 1 + δ is kept to this many bits after the point.
 
 
 def shorter_product(values: Array) -> tuple[list[int], int]:

@@ -2,9 +2,9 @@
 
 A sum of rounded logarithms would depend on the order of the points, and on whose `log` was used.
 So this multiplies the weights, to far more bits than a float has, and takes one logarithm.
-Order and container can then matter only if the product is within its own error of the point where
-its rounding changes. That error is usually under 2⁻⁷⁷ for each weight, and at worst about 2⁻⁷²,
-against a float's 2⁻⁵³.
+The order, and whether the weights are a list or an array, can then matter only if the product is
+within its own error of the point where its rounding changes. That error is usually under 2⁻⁷⁷ for
+each weight, and at worst about 2⁻⁷², against a float's 2⁻⁵³.
 """
 
 from collections.abc import Iterable, Iterator, Sequence
@@ -18,7 +18,7 @@ _LONGEST = 2**512  # A product is cut when it passes this. Cutting more often is
 _FLOAT_BITS = 53
 _TINY, _HUGE = 2.0**-400, 2.0**400  # Floats between these can be made whole without overflow.
 
-# A short product, such as 3 × 0.1, often lies exactly halfway between two floats, and the least
+# A product of few bits, such as 3 × 0.1, often lies exactly halfway between two floats, and any
 # error would then decide its rounding. Adding 2⁻⁶⁴ of it, above the usual error, breaks the tie.
 _TIE_BITS = 64
 _FIRST_TOP = 2**_TIE_BITS + 1
@@ -36,6 +36,7 @@ class LogWeights:
         self._top, self._bottom, self._exponent = _FIRST_TOP, 1, -_TIE_BITS
 
     def watch(self, blocks: Iterable[Block | ArrayBlock]) -> Iterator[Block | ArrayBlock]:
+        """Pass on each block (a run of points), and multiply its weights into the product."""
         for block in blocks:
             yield block
             if isinstance(block, Block):
@@ -60,7 +61,7 @@ class LogWeights:
             return
         values = weights.values
         if weights.scale == FLOATS and (least := min(values)) > _TINY and weights.norm < _HUGE:
-            places = _FLOAT_BITS - frexp(least)[1]  # The least weight has the most binary places.
+            places = _FLOAT_BITS - frexp(least)[1]  # Times 2^places, every weight is whole.
             self._top, cut = _product(self._top, values, ldexp(1.0, places))
             self._exponent += cut - places * len(values)
             return
@@ -73,7 +74,10 @@ class LogWeights:
 
 
 def _product(start: int, values: Sequence[float], scale: float = 1) -> tuple[int, int]:
-    """The leading bits of `start` times each value·scale, which is whole; and how many were cut."""
+    """Multiply `start` by every value·scale, each of which must be whole.
+
+    Returns the leading bits of the product, and the number of low bits that were cut off.
+    """
     product, cut = start, 0
     for value in values:
         product *= floor(value * scale)

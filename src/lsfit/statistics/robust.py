@@ -1,15 +1,19 @@
 """Standard errors that allow for unequal scatter, and for correlation in time or within groups.
 
-Point i moves the coefficients by uᵢ = (XᵀWX)⁻¹·tᵢ·wᵢ·eᵢ, and the variance of each coefficient
-is a sum of squares of those moves. With n points and k coefficients:
+Point i has the weight wᵢ, the residual eᵢ, and the row tᵢ of X, whose entries are its *terms*. With
+G = XᵀWX, its leverage is hᵢ = wᵢ·tᵢᵀG⁻¹tᵢ, and it moves the coefficients by uᵢ = G⁻¹·tᵢ·wᵢ·eᵢ. The
+variance of each coefficient is a sum of squares of those moves. With n points and k coefficients:
 
     kind                   squares of                       times
     HC3                    uᵢ / (1 − hᵢ)                    1
     L lags (Newey–West)    each moving sum of L + 1 of u    n / ((n − k)(L + 1))
-    G groups               each group's sum of u            G(n − 1) / ((G − 1)(n − k))
+    m groups               each group's sum of u            m(n − 1) / ((m − 1)(n − k))
 
 Each u is rounded to a whole number of some small unit, so that these sums are exact however much
-they cancel. If the rounding could still show in a result, it is found again with a finer unit.
+they cancel. If the rounding could still show in a variance, that variance is *unsure*, and is found
+again with a smaller unit. There are up to three tries: each u as one float, as two, and exactly.
+
+A row is *dropped* if it has a missing value or a weight of 0, and otherwise is *kept*.
 """
 
 from collections import Counter
@@ -33,21 +37,21 @@ from .rows import Row, Rows
 ACCURACY_BITS = 41  # A standard error is good to 2⁻⁴¹, which is under half of 1e-12.
 _FLOAT_BITS = 53
 _FIRST_BITS = 64  # At the first try, a usual u is about 2⁶⁴ units.
-_SECOND_BITS = 76  # With more, the fast arithmetic would leave many rows unsure.
+_SECOND_BITS = 76  # With more, many rows would need the slow exact arithmetic.
 _LAST_BITS = 1300  # `_last_bits` gives the reason.
 
-# This is added to each u before it is rounded to a float. A u of exactly 0, as dummies give, would
-# otherwise have to be found to a thousand bits. Floats near this one are 4 apart.
+# This is added to each u before it is rounded to a float. A u of exactly 0, as 0/1 columns give,
+# would otherwise have to be found to a thousand bits. Floats near this one are 4 apart.
 _OFFSET = 3 * 2**_FLOAT_BITS
 
 
 class _Kind(NamedTuple):
-    """One line of the table above."""
+    """One kind of robust error: a line of the table at the top of this file."""
 
     sums: Callable[[list[int]], list[int]]  # It turns the u into the numbers that are squared.
-    gain: int  # The squares of the sums of any numbers are at most `gain` times their own.
-    factor: Ratio
-    df: int  # These are the degrees of freedom of t.
+    gain: int  # For any numbers v, the sum of the squares of sums(v) is at most gain·Σv².
+    factor: Ratio  # This is the column "times" of the table.
+    df: int  # These are the degrees of freedom of Student's t.
 
 
 class _RobustAnalysis(Analysis):
@@ -91,7 +95,7 @@ def robust_table(
         kind = _Kind(lambda u: u, 1, ONE, df)
 
     variances: dict[int, Quantity] = dict.fromkeys(fit.listed, ZERO)
-    # An error in (XᵀWX)⁻¹ is multiplied by 1 / (1 − h) too.
+    # In HC3, an error in G⁻¹ is multiplied by 1 / (1 − h) too.
     inflation = int(most_inflation) + 1 if is_hc3 else 1
     tries = ["second", "last"] if fit.solution.sse else []
     while True:
@@ -100,6 +104,7 @@ def robust_table(
             sums = kind.sums(u)
             total = dot(sums, sums)
             noise = moves.squared_error(total if is_hc3 else dot(u, u), inflation) * kind.gain
+            # `noise` bounds the sum of the squared errors of `sums`, so the bits count twice.
             if total >> 2 * ACCURACY_BITS >= noise:
                 variances[term] = unit * unit * total * kind.factor
             else:
@@ -128,7 +133,7 @@ def _last_bits(coefficient: Quantity, size: int) -> int:
 
 def _by_lags(lags: int, n: int, df: int) -> _Kind:
     def moving_sums(u: list[int]) -> list[int]:
-        """These include the partial sums at both ends."""
+        """Sum each run of L + 1 of u, including the shorter runs at both ends."""
         running = [*accumulate([*[0] * (lags + 1), *u, *[0] * lags])]
         return [*map(sub, running[lags + 1 :], running)]
 
@@ -158,8 +163,8 @@ def _by_groups(groups: list[int], df: int) -> _Kind:
 class _Moves:
     """Each point's u for some terms, as whole numbers of the term's entry in `units`.
 
-    Below, G is XᵀWX. For term j, u is usually about √(SSE·G⁻¹ⱼⱼ) / n. With 2^size within a factor
-    of 4 below that root, the unit is 2^(size − bits), over a power of two above n.
+    For term j, u is usually about √(SSE·G⁻¹ⱼⱼ) / n. The term's *size* is a whole number with 2^size
+    within a factor of 4 below that root. Its unit is 2^(size − bits), over a power of two above n.
     """
 
     def __init__(self, rows: Rows, terms: Sequence[int], is_hc3: bool, bits: int) -> None:
@@ -173,8 +178,9 @@ class _Moves:
         places = bits + totals.n.bit_length()
         self.units = [_power_of_two(size - places) for size in self.sizes.values()]
 
-        # Row j of G⁻¹, over the unit. Rounding its entries makes them short, and the same for
-        # every solver. `squared_error` explains the step that they are rounded to.
+        # Each combination is row j of G⁻¹, over the unit, to be multiplied by t. Its entries are
+        # rounded, so that they have few bits, and are the same whether G⁻¹ is exact or known only
+        # between bounds. `squared_error` explains the step that they are rounded to.
         term_sizes = {k: _root_exponent(totals.total(k, k)) for k in solution.fitted}
         fine = places + (2 * len(solution.fitted)).bit_length()
         self._combinations = []
@@ -187,11 +193,12 @@ class _Moves:
             self._combinations.append(rows.combination(multiples, usual_square))
 
     def squared_error(self, squares: int, inflation: int) -> int:
-        """A bound on the sum of the squared errors of whole numbers whose squares have this sum.
+        """Bound the sum of the squared errors of one term's rounded u, given Σu² as `squares`.
 
-        An entry of G⁻¹ errs by half its step, and |tₖ|·√w is at most √Gₖₖ. So (G⁻¹t)ⱼ·√w errs by
-        under k·2^(size of √G⁻¹ⱼⱼ − fine). As Σw·e² is SSE, the errors that this gives the u have
-        a norm of under 1 unit, times the largest `inflation` 1 / (1 − h).
+        An entry of G⁻¹ errs by half its step, and |tₐ|·√w is at most √Gₐₐ. So (G⁻¹t)ⱼ·√w errs by
+        under k·2^(⌊log₂ √G⁻¹ⱼⱼ⌋ − fine), with the `fine` of `__init__`. As Σw·e² is SSE, the errors
+        that this gives the u have a norm of under 1 unit, times `inflation`, which for HC3 is the
+        largest 1 / (1 − h).
 
         Rounding then adds to each u half a unit at the last try. At the first, the float errs by
         2⁻⁵³·|u + offset|, which is at most 2⁻⁵³·|u| + 3. At the second, it errs by 2⁻⁵³·|that
@@ -224,7 +231,7 @@ class _Moves:
         return counts, is_kept, max(compress(inflations, is_kept))
 
     def from_two_floats(self) -> list[list[int]]:
-        """The u, each as a float and what that float leaves over."""
+        """The u of the kept rows, each found as a float plus what that float leaves over."""
 
         def formula(row: Row) -> list[Any]:
             moves, offset = self._formula(row)[1:], row.constant(Ratio(_OFFSET))
@@ -247,9 +254,10 @@ def _power_of_two(exponent: int) -> Ratio:
 
 
 def _root_exponent(square: Quantity) -> int:
-    """⌊log₂ √square⌋, or 0 for 0. A square that is a hair below a power of 4 is counted as that.
+    """⌊log₂ √square⌋, or 0 for 0. A square within 0.1% below a power of 4 is counted as that.
 
-    The hair lets an enclosure of an exact power, as a balanced design gives, settle at once.
+    A balanced design gives exact powers of 4. If such a square is known only between two bounds,
+    the margin lets both bounds give the same answer, so that they need not be narrowed.
     """
 
     def exponent(value: Ratio) -> int | None:
