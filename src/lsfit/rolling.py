@@ -3,8 +3,9 @@
 The sum over a window is the difference of two running totals. In floats that loses digits, but
 in integers it is exact, and it costs the same for a window of any size.
 
-A window's x may differ only by float rounding. That is ruled out if Σ(x − x̄)² is more than
-2^-COLLINEAR_BITS of Σx². Otherwise an ordinary fit decides whether there is a line.
+A window whose x are equal but for float rounding has no line. Most windows pass a quick test that
+rules this out: Σ(x − x̄)² is above 2⁻⁹⁰ of Σx², where 90 is COLLINEAR_BITS. For the rest, an
+ordinary fit decides.
 """
 
 from bisect import bisect_left, bisect_right

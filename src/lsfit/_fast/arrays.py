@@ -54,7 +54,8 @@ def sum_products(
     np, n = sys.modules["numpy"], len(columns[0])
     batch = _BATCH if len(columns) < _MANY_COLUMNS else max(n, _BATCH)
     length = -(-n // batch) * batch  # The last batch is filled up with zeros.
-    # No digit exceeds d = 1.01·2^(width − 1), so take the largest width with batch·d² ≤ 2⁵³.
+    # Digits have signs, so they reach 2^(width − 1), or up to 1% more after a carry. Take the
+    # largest width at which a batch of products of two such digits adds up to at most 2⁵³.
     width = int((SUM_BITS - log2(batch * 1.01**2)) / 2) + 1
     variables, places, left_out = cut(columns, length, width)
     ones = np.ones((1, 1, length))

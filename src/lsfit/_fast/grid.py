@@ -76,7 +76,7 @@ def norm_bits(column: Column, scale: int) -> int:
 
 
 def _scan(column: Column, depth: int) -> tuple[int, list[int]]:
-    """The e of `split` for one column, and the rows in which it has a tiny value."""
+    """An e such that a column's values times 2ᵉ are whole, and the rows too tiny for that."""
     least_field = norm_exponent(column.norm) - depth + _BIAS  # A float with less than this is tiny.
     codes = _codes(column.values, least_field)
     code = _LAST_CODE

@@ -22,7 +22,10 @@ _PLACES_TO_TRY = [180, 360, 720, 1440, 2880, 5760]
 
 
 def orthonormal_terms(totals: Totals, fitted: Sequence[int]) -> list[list[Ratio]] | None:
-    """For each qₖ, its multiples of the terms 0 to fitted[k]. None if no try is accurate enough."""
+    """For each qₖ, its multiples of the terms 0 to fitted[k]. `fitted` lists the terms in use.
+
+    They are sought with more and more bits. This returns None if the most are still too few.
+    """
     # With common denominators D for the weights and sᵢ for term i, this is D²·sᵢ·sⱼ·Gᵢⱼ.
     w_scale, scales = totals.weight_scale, totals.term_scales(fitted)
     matrix = [[w_scale * entry for entry in totals.scaled_sums(i, fitted)] for i in fitted]

@@ -63,7 +63,7 @@ def no_logarithm(place: str, value: object, cure: str) -> FitError:
 
 
 def gather(points: Points) -> Gathered:
-    """Read all the points. The columns are arrays only if every block of them is."""
+    """Read all the points. The columns are NumPy arrays if all the data were, and else lists."""
     blocks = [_valid_rows(block) for block in points.with_arrays()]
     if not blocks:
         return Gathered([], [[] for _ in range(points.width)], points.count)

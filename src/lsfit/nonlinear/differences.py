@@ -58,7 +58,10 @@ class ForwardDifferences:
         return Linearization(trial, found, _EPSILON * size)
 
     def _derivative(self, trial: Trial, k: int, size: float) -> Derivative:
-        """The derivative by parameter k, from a step that changes f by a set share of `size`."""
+        """The derivative by parameter k, from a step that changes f by a set share of its size.
+
+        `size` is √Σw·f², the size of f over all the points.
+        """
         points, value, step = self._points, trial.parameters[k], self._steps[k]
         first = None  # If no step has the right effect, the first with any effect is used.
         for _ in range(_FORWARD_TRIES):

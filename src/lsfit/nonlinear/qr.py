@@ -35,7 +35,8 @@ class QR:
             self._q.append(_divided(column, left) if left else column)
             length = hypot(*along, left) or 1.0
             self.lengths.append(length)
-            # A column that the others reproduce exactly counts as reproduced to within rounding.
+            # If the earlier columns reproduce this one exactly, its diagonal entry would be 0.
+            # It is raised to the size of float rounding, so that it can be divided by.
             self.r.append([*[a / length for a in along], max(left / length, float_info.epsilon)])
 
     def project(self, vector: Vector) -> list[float]:

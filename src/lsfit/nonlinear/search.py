@@ -101,7 +101,7 @@ def _with_linear_fitted(points: Observations, start: Trial) -> Trial:
 
 
 def _search(points: Observations, start: Trial, *, cautious: bool) -> tuple[Linearization, Stop]:
-    """Get near with cheap derivatives, and finish with accurate ones."""
+    """Get near with forward differences, which are cheap, and finish with accurate central ones."""
     near, stop, central = _approach(points, start, cautious=cautious)
     if stop is Stop.TOO_SLOW:
         return central.linearize(near), stop  # These derivatives tell what went wrong.
@@ -117,7 +117,8 @@ def _approach(
     """Where forward differences lead, why they stop, and the differences to go on with."""
     forward = ForwardDifferences(points, start.parameters)
     end, stop = minimize(forward, start, _FORWARD_TOLERANCE, cautious=cautious)
-    # Taking the last cheap step often makes one round of accurate derivatives enough.
+    # One more step from the forward differences costs little, and often comes so near that the
+    # costly central differences are needed only once.
     nearer = trial_after(forward, end, end.step) if stop is Stop.CONVERGED else None
     return nearer or end.trial, stop, CentralDifferences(points, end)
 

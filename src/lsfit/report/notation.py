@@ -92,7 +92,7 @@ def to_decimal(value: Quantity | Fraction, digits: int) -> Decimal:
 
 
 def printable(value: Quantity) -> Ratio:
-    """The value as a Ratio. One that is known only between bounds is cut to enough digits.
+    """The value as a Ratio. One known only between bounds keeps more digits than are shown.
 
     If such a value is too small for a float it is taken as 0, since proving it 0 can be slow.
     """

@@ -97,7 +97,7 @@ def _y_range(scene: Scene) -> tuple[Fraction, Fraction]:
     low, high = scene.points.extent()
     heights = [height for _, heights in scene.curve for height in heights]
     lowest, highest = min(low, *heights), max(high, *heights)
-    if "y" in scene.log:  # An error bar may reach below zero, but a point cannot.
+    if "y" in scene.log:  # `low` counts error bars, which may reach 0, so go by the lowest point.
         return max(lowest, extent(scene.points.values)[0] / 2), min(highest, high * 2)
     room = (high - low) / 2 or highest - lowest
     return max(lowest, low - room), min(highest, high + room)

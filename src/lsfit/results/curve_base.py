@@ -114,11 +114,11 @@ class BaseCurve(FitOfOneX):
 
     @abstractmethod
     def _values(self, points: Gathered, name: str) -> Vector:
-        """f at the first column of the points, which messages call `name`."""
+        """f at each point's x. Error messages call that column `name`."""
 
     @abstractmethod
     def _derivatives(self, points: Gathered, name: str) -> list[Vector]:
-        """The derivative of f by each parameter, at the first column of the points."""
+        """The derivative of f by each parameter, at each point's x."""
 
     @abstractmethod
     def _as_summed(self, data: CurveData) -> tuple[Totals, Iterable[Block]]:

@@ -33,7 +33,9 @@ from .exact import DependentTermsError, ExactSolution
 from .inverse import Inverse, approximate_inverse
 from .refinement import Estimate, System, inverse_product
 
-_USUAL_BITS = 128  # These cover a float's 53 bits, and what ordinary predictors lose to rounding.
+# The inverse is first found to this many bits. That covers a float's 53, and the bits that are lost
+# because ordinary predictors are somewhat correlated.
+_USUAL_BITS = 128
 _BITS_PER_POWER = 12  # Powers of x are nearly collinear, and each one loses about this many more.
 
 # An inverse with fewer correct binary places than this leaves many figures unsettled. Then one

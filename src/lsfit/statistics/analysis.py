@@ -234,7 +234,7 @@ class Analysis:
     # How sure a value is
 
     def variance_at(self, value: Quantity, leverage: Quantity, noise: Ratio) -> Quantity:
-        """s²·(leverage + noise): the variance of a fitted value less a reading.
+        """s²·(leverage + noise): the variance of a fitted value minus a reading.
 
         `noise` is the reading's own variance over s². It is 0 for the true mean.
         """

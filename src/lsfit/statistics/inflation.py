@@ -37,8 +37,8 @@ def variance_inflation(analysis: Analysis) -> tuple[float, ...]:
 def terms_of_a_constant(solution: Solution) -> Sequence[int]:
     """The fitted terms that add up to a constant, if any do.
 
-    That may be the intercept, a column of ones, or a full set of dummies. They are found by
-    fitting the constant 1 on the terms, with the inverse that the solution has already.
+    That may be the intercept, a column of ones, or a 0/1 column for each of some categories. They
+    are found by fitting the constant 1 on the terms, with the inverse that the solution has.
     """
     totals, fitted = solution.totals, solution.fitted
     if 0 in fitted:
