@@ -5,12 +5,11 @@ a place along the vertical axis. A point is *hollow* if the fit left it out, bec
 0, or its weight or σ is missing.
 """
 
-from collections.abc import Callable, Sequence
 from fractions import Fraction
-from math import inf, isfinite, isinf, log, log1p, nan, ulp
+from math import isfinite, isinf, log1p
 from typing import Any, NamedTuple
 
-from .._exact.column import FLOATS, Column
+from .._exact.column import FLOATS, Block, Column
 from .._exact.ratio import Ratio, to_ratio
 from .._input.columns import Source
 from .._input.points import Points
@@ -19,15 +18,11 @@ from ..errors import FitError
 from ..statistics.analysis import Analysis
 from ..statistics.evaluation import for_every_row
 from .axis import extent
+from .sampling import Samples, grid, sample
 
 _POLYNOMIAL_CELLS = 160  # A polynomial is drawn as this many straight pieces.
 _CURVE_CELLS = 640  # Any other curve may wave, so it gets about one piece for each pixel.
-# A band is drawn only if neighbouring floats are closer than the range of y divided by this.
-_RESOLUTION = 1000
 _R_SQUARED_DIGITS = range(4, 13)  # R² gets the fewest of these that tell it from 1.
-
-# A sample is an x with a list: the height of the curve there, and the two edges of any band.
-Samples = list[tuple[Fraction, list[Fraction]]]
 
 
 class Layer(NamedTuple):
@@ -81,14 +76,10 @@ class Scene:
         self.hollow = {
             k for k, row in enumerate(rows) if has_column and not weights_or_sigmas[row] > 0
         }
-        sigmas = (
-            [float(one_sigma)] * len(ys)
-            if one_sigma
-            else []
-            if sigma is None
-            else weights_or_sigmas
-        )
-        bars = _bar_lengths(rows, sigmas)
+        if one_sigma:
+            bars = _bar_lengths(rows, [float(one_sigma)] * len(ys))
+        else:
+            bars = [] if sigma is None else _bar_lengths(rows, weights_or_sigmas)
         self.points = Layer(heights, _bars(heights, bars))
         self.residual_label = "residual"
         if "y" in log:
@@ -98,10 +89,13 @@ class Scene:
         self.y_label = _label(sources[-1], "observed" if len(columns) > 1 else "y")
         if len(columns) > 1:
             self.x_label = "fitted"
-            self.curve: Samples = [(x, [x]) for x in self._grid(_POLYNOMIAL_CELLS if log else 1)]
+            diagonal = grid(*extent(self.x), _POLYNOMIAL_CELLS if log else 1, "x" in log)
+            self.curve: Samples = [(x, [x]) for x in diagonal]
         else:
             self.x_label = _label(xs[0], model.x_names[0] if self._is_polynomial else "x")
-            self.curve = self._sample(fit)
+            cells = _POLYNOMIAL_CELLS if self._is_polynomial else _CURVE_CELLS
+            places = grid(*extent(self.x), cells, "x" in log)
+            self.curve = sample(fit, places, self._takes_rows, *extent(heights))
 
     def _place(
         self, fit: Any, columns: list[list[Any]], ys: list[Any]
@@ -118,48 +112,12 @@ class Scene:
             raise FitError(
                 "x and y hold no points to plot: pass the data, and a generator only once"
             )
-        for k, (axis, name) in enumerate(
-            [("x", "the fit at row #" if fitted else "x[#]"), ("y", "y[#]")]
-        ):
-            for block in blocks if axis in self.log else ():
-                if wrong := block.columns[k].rows_not_positive():
-                    raise FitError(
-                        f"{name.replace('#', str(block.rows[wrong[0]]))} is not above 0, so a "
-                        f"logarithmic axis cannot show it: leave out that point, or drop log="
-                    )
+        if "x" in self.log:
+            _require_positive(blocks, 0, "the fit at row {}" if fitted else "x[{}]")
+        if "y" in self.log:
+            _require_positive(blocks, 1, "y[{}]")
         places, heights, errors = ([block.columns[k] for block in blocks] for k in range(3))
         return [row for block in blocks for row in block.rows], places, heights, errors
-
-    def _grid(self, cells: int) -> list[Fraction]:
-        """Places that are evenly spaced along the horizontal axis."""
-        low, high = extent(self.x)
-        if "x" in self.log and high > 2 * low:  # Within a factor of 2, even steps do as well.
-            first, last = (log(end.numerator) - log(end.denominator) for end in (low, high))
-            bits = [(first + (last - first) * k / cells) / log(2) for k in range(1, cells)]
-            # Each x is 2 to such a power. The whole part is kept exact, so it cannot overflow.
-            return [low, *[Fraction(2 ** (b % 1)) * Fraction(2) ** int(b // 1) for b in bits], high]
-        return [low + (high - low) * k / cells for k in range(cells + 1)]
-
-    def _sample(self, fit: Any) -> Samples:
-        grid = self._grid(_POLYNOMIAL_CELLS if self._is_polynomial else _CURVE_CELLS)
-        xs = [[x] for x in grid] if self._takes_rows else grid
-        # The curve is found as its depth below the lowest y, which is the residual of that y.
-        # Unlike the curve's own values, these small floats stay distinct when y is far from 0.
-        base, top = extent(self.points.values)
-        (depths,) = _where_defined(lambda xs: [fit.residuals(xs, [base] * len(xs))], xs, 1)
-        edges = _where_defined(fit.mean_band, xs, 2)
-        samples = [
-            (x, base - Fraction(d), band)
-            for x, d, *band in zip(grid, depths, *edges)
-            if isfinite(d)
-        ]
-        finest = (top - base) / _RESOLUTION or inf
-        has_band = ulp(float(to_ratio(top))) < finest and all(
-            isfinite(edge) for *_, band in samples for edge in band
-        )
-        return [
-            (x, [height, *map(Fraction, band if has_band else [])]) for x, height, band in samples
-        ]
 
     def legend(self) -> list[str]:
         """The measures of fit and the key, in parts between which a line may break."""
@@ -189,21 +147,14 @@ class Scene:
         return [*[f"{part};" for part in parts], last]
 
 
-def _where_defined(
-    evaluate: Callable[[list[Any]], Sequence[list[float]]], xs: list[Any], count: int
-) -> Sequence[list[float]]:
-    """The `count` columns that `evaluate` gives for the xs, with nan at any x where it fails.
-
-    A user's function need not be defined between the points. Halving the list finds those x.
-    """
-    try:
-        return evaluate(xs)
-    except FitError:
-        if len(xs) == 1:
-            return [[nan]] * count
-    half = len(xs) // 2
-    first, second = (_where_defined(evaluate, part, count) for part in (xs[:half], xs[half:]))
-    return [a + b for a, b in zip(first, second)]
+def _require_positive(blocks: list[Block], column: int, name: str) -> None:
+    """Refuse a value that a logarithmic axis cannot show. `name` has a {} for its row."""
+    for block in blocks:
+        if wrong := block.columns[column].rows_not_positive():
+            raise FitError(
+                f"{name.format(block.rows[wrong[0]])} is not above 0, so a logarithmic axis "
+                f"cannot show it: leave out that point, or drop log="
+            )
 
 
 def _label(source: Source, default: str) -> str:
@@ -242,11 +193,11 @@ def _relative(
 
 
 def _bar_lengths(rows: list[int], sigmas: list[float]) -> list[Fraction]:
-    """The σ of each point that is drawn, with 0 where it is missing; or none if σ is not given."""
-    for row in rows if sigmas else ():
+    """The σ of each point that is drawn, with 0 where it is missing."""
+    for row in rows:
         if sigmas[row] <= 0:
             raise sigma_not_positive(row, sigmas[row])
-    return [Fraction(sigmas[row] if isfinite(sigmas[row]) else 0) for row in rows] if sigmas else []
+    return [Fraction(sigmas[row] if isfinite(sigmas[row]) else 0) for row in rows]
 
 
 def _bars(columns: list[Column], lengths: list[Fraction]) -> list[list[Column]]:

@@ -235,10 +235,9 @@ class CurveFit(BaseCurve):
 
         def gap_at(line_x: Ratio) -> tuple[Quantity, Quantity] | None:
             estimate = self._estimate(line_x.fraction())
-            return estimate and (
-                estimate[0] - reading,
-                self._analysis.variance_at(*estimate, noise),
-            )
+            if estimate is None:
+                return None
+            return estimate[0] - reading, self._analysis.variance_at(*estimate, noise)
 
         intercept, b = map(to_ratio, self._line.exact_coefficients)
         slope = b * reading if self._curve.is_absolute else b
@@ -273,10 +272,8 @@ class CurveFit(BaseCurve):
         data, blocks = None, None
         if is_given(x, y, weights, sigma):
             data = CurveData.read(x, y, weights, self._own_sigma(weights, sigma), "omit")
-            lacks_weights = (
-                self._analysis.y_totals.is_weighted and data.weights is data.sigma is None
-            )
-            if self._curve.is_iterated or lacks_weights:
+            has_weights = data.weights is not None or data.sigma is not None
+            if self._curve.is_iterated or (self._analysis.y_totals.is_weighted and not has_weights):
                 check_fitted(*self._as_summed(data))
             else:  # `write_work` checks these points, and accepts "0.1" for the float 0.1.
                 blocks = list(self._line_points(data).with_weights())

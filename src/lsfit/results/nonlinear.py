@@ -149,10 +149,8 @@ class NonlinearFit(BaseCurve):
         They are evenly spaced. If the data span several decades, as doses often do, x in even
         ratios are added.
         """
-        (low, high), cells = (
-            self._ends,
-            min(max(_CELLS_PER_POINT * self.n, _FEWEST_CELLS), _MOST_CELLS),
-        )
+        low, high = self._ends
+        cells = min(max(_CELLS_PER_POINT * self.n, _FEWEST_CELLS), _MOST_CELLS)
         grid = roots.evenly(low, high, cells)
         if low > 0 and grid[1:] and grid[1] > 2 * low:  # The first cell alone more than doubles x.
             grid += map(exp, roots.evenly(log(low), log(high), cells)[1:-1])
@@ -184,10 +182,8 @@ class NonlinearFit(BaseCurve):
 
     def __setstate__(self, state: dict[str, Any]) -> None:
         function = Function(*[state[key] for key in Function._fields])
-        model, points = (
-            storage.load_model(state["linear_fit"]),
-            storage.load_totals(state["points"]),
-        )
+        model = storage.load_model(state["linear_fit"])
+        points = storage.load_totals(state["points"])
         parameters, steps, ends = state["parameters"], state["steps"], state["ends"]
         NonlinearFit.__init__(self, function, parameters, steps, model, points, ends)
 
