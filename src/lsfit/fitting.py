@@ -59,7 +59,7 @@ def fit_line(
     """
     fixed = read_intercept(fit_intercept, intercept)
     points = Points([Source(x, "x"), Source(y, "y")], weights, nan_policy, sigma)
-    return LineFit(model_of(LINE, points, fixed, sigma))
+    return LineFit(model_of(LINE, points, fixed))
 
 
 def fit_polynomial(
@@ -82,7 +82,7 @@ def fit_polynomial(
     """
     terms, fixed = read_terms(degree), read_intercept(fit_intercept, intercept)
     points = Points([Source(x, "x"), Source(y, "y")], weights, nan_policy, sigma)
-    return polynomial_fit(model_of(terms, points, fixed, sigma))
+    return polynomial_fit(model_of(terms, points, fixed))
 
 
 def fit_multiple(
@@ -110,7 +110,7 @@ def fit_multiple(
     terms = read_terms(1, sum(len(source.places) for source in xs))
     given = None if names is None else read_names(names, terms.x_count, table.labels)
     check_distinct(given or table.labels)
-    model = model_of(terms, Points([*xs, Source(y, "y")], weights, nan_policy, sigma), fixed, sigma)
+    model = model_of(terms, Points([*xs, Source(y, "y")], weights, nan_policy, sigma), fixed)
     return Fit(model._replace(totals=model.totals.labelled(table.labels or given), names=given))
 
 
@@ -136,16 +136,16 @@ def fit_basis(
     fixed, functions = read_intercept(fit_intercept, intercept), read_basis(basis)
     terms = read_terms(1, len(functions)).labelled(tuple(functions))
     points = Points([BasisSource(x, "x", functions), Source(y, "y")], weights, nan_policy, sigma)
-    return BasisFit(model_of(terms, points, fixed, sigma)._replace(basis=functions))
+    return BasisFit(model_of(terms, points, fixed)._replace(basis=functions))
 
 
-def model_of(terms: Terms, points: Points, intercept: Ratio | None, sigma: Sigma) -> Model:
+def model_of(terms: Terms, points: Points, intercept: Ratio | None) -> Model:
     """Sum the points, and put the totals together with the user's choices."""
     blocks, logs = points.with_arrays(), LogWeights() if points.has_weights else None
     totals = accumulate(terms, logs.watch(blocks) if logs else blocks)
     if points.sigma is not None:  # One σ gives every point the same weight.
         totals = reweighted(totals, weight_of(points.sigma))
-    known_sigma, log_weights = sigma is not None, logs.total if logs else None
+    known_sigma, log_weights = points.known_sigma, logs.total if logs else None
     return Model(
         totals, terms.degree, intercept, None, known_sigma, points.sigma, None, log_weights
     )

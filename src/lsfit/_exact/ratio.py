@@ -14,6 +14,9 @@ Pair: TypeAlias = tuple[int, int]  # This is a numerator and its positive denomi
 Matrix: TypeAlias = list[list[int]]
 T = TypeVar("T")
 
+FLOAT_BITS = 53  # A float has this many significant bits.
+LARGEST_EXACT_INT = 2**FLOAT_BITS  # Floats hold every integer up to this one, but not all beyond.
+
 # To be rounded correctly, a root needs a float's 53 bits, one to round by, and one that shows
 # whether anything follows. The other two bits allow for an exponent that is only estimated.
 _ROOT_BITS = 57
@@ -160,6 +163,10 @@ def floor_log2(top: int, bottom: int) -> int:
     """⌊log₂(top / bottom)⌋, for positive integers."""
     exponent = top.bit_length() - bottom.bit_length()  # This is right, or one too high.
     return exponent - ((top >> exponent if exponent > 0 else top << -exponent) < bottom)
+
+
+def power_of_two(exponent: int) -> Ratio:
+    return Ratio(1 << exponent) if exponent >= 0 else Ratio(1, 1 << -exponent)
 
 
 def to_ratio(value: Decimal | Fraction | float) -> Ratio:

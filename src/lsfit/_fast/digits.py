@@ -19,6 +19,8 @@ value's bits, and says where they belong.
 import sys
 from typing import Any
 
+from .._exact.ratio import LARGEST_EXACT_INT
+
 Array = Any
 
 # A mantissa of 53 bits, shifted up by at most 17, fits in 4 signed digits of 18 bits.
@@ -29,7 +31,6 @@ _OUTLIER_BITS = 14  # A value this many bits above nearly all the others would a
 _SAMPLE_SIZE = 64  # The usual size of a column is judged from this many of its values.
 _SAMPLE_STEP = 199  # A sample takes every 199th row. That is a prime, to miss periods in the data.
 _ROWS_PER_ROW_LEFT = 500  # Leaving out one row in this many costs less than one more digit.
-_LARGEST_EXACT_INT = 2**53  # Floats hold every integer up to this one.
 _LOW_BITS = 2**11 - 1  # Without these 11 bits, a 64-bit integer fits in a float.
 _MOST_PLACES = 1000  # A larger power of two may not be a float, so it is applied in two steps.
 
@@ -50,9 +51,9 @@ def cut(columns: list[Array], length: int, width: int) -> tuple[Array, list[int]
 
     # Converting an integer past 2⁵³ to a float has rounded it, so keep its low bits apart for now.
     low_bits = {}
-    for k in np.flatnonzero(largest >= _LARGEST_EXACT_INT):
+    for k in np.flatnonzero(largest >= LARGEST_EXACT_INT):
         if columns[k].dtype.kind in "iu":
-            is_long = abs(rest[k, :n]) >= _LARGEST_EXACT_INT
+            is_long = abs(rest[k, :n]) >= LARGEST_EXACT_INT
             low_bits[k] = np.where(is_long, columns[k] & _LOW_BITS, 0)
             rest[k, :n] = np.where(left_out[:n], 0, columns[k] - low_bits[k])
     was_zero = rest == 0 if first.min() < 0 else None  # Only scaling down can underflow.

@@ -27,7 +27,7 @@ from math import isfinite
 from typing import Any
 
 from .._exact.enclosure import Quantity
-from .._exact.ratio import to_ratio
+from .._exact.ratio import LARGEST_EXACT_INT, to_ratio
 from .combination import Combination
 
 Array = Any
@@ -35,7 +35,6 @@ Array = Any
 ERROR = 2.0**-100
 UNDERFLOW = 2.0**-1000
 SPLITTER = 2.0**27 + 1  # Veltkamp's split multiplies by this, to cut off the last 27 bits.
-_LARGEST_EXACT_INT = 2**53  # Floats hold every integer up to this one, but not all beyond it.
 
 
 class FloatPairs:
@@ -181,7 +180,7 @@ def as_floats(column: Array) -> Array:
     """An array as 64-bit floats, with nan for an integer that may not survive the conversion."""
     floats = sys.modules["numpy"].ascontiguousarray(column, float)
     if column.dtype.kind in "iu":
-        floats[abs(floats) >= _LARGEST_EXACT_INT] = float("nan")
+        floats[abs(floats) >= LARGEST_EXACT_INT] = float("nan")
     return floats
 
 

@@ -13,13 +13,13 @@ import sys
 from math import expm1, ldexp
 from typing import Any
 
+from .._exact.ratio import FLOAT_BITS
 from .float_pairs import SPLITTER
 
 Array = Any
 
 _AT_A_TIME = 2**16  # This many factors stay in the processor's cache, and need 8 halvings.
 _FEWEST = 256  # Python's integers multiply this many sooner than NumPy can halve them.
-_MANTISSA_BITS = 53
 _CORRECTION_BITS = 100  # The product of the 1 + δ is kept to this many bits after the point.
 
 
@@ -46,8 +46,8 @@ def shorter_product(values: Array) -> tuple[list[int], int]:
             mantissas = np.multiply(heads[:half], heads[half:], out=deltas[:half])
 
         mantissas, last_exponents = np.frexp(np.concatenate([mantissas, unpaired]))
-        factors += np.ldexp(mantissas, _MANTISSA_BITS).astype(np.int64).tolist()
-        exponent += int(exponents.sum() + last_exponents.sum()) - _MANTISSA_BITS * len(mantissas)
+        factors += np.ldexp(mantissas, FLOAT_BITS).astype(np.int64).tolist()
+        exponent += int(exponents.sum() + last_exponents.sum()) - FLOAT_BITS * len(mantissas)
 
         correction = round(ldexp(expm1(log_correction), _CORRECTION_BITS))
         factors.append((1 << _CORRECTION_BITS) + correction)

@@ -6,6 +6,7 @@ from collections.abc import Sequence
 from operator import countOf
 from typing import Any
 
+from .._exact.ratio import LARGEST_EXACT_INT
 from .libraries import loaded, masked_rows
 
 # This matches the names that those libraries give to bools, and to ints and floats up to 64 bits.
@@ -45,7 +46,7 @@ def as_array(block: Any) -> Any:
         array[hidden] = float("nan")
     # A nan turns an array of ints into floats, which hold ints exactly only up to 2⁵³.
     has_gaps = array.dtype.kind == "f" and (array != array).any()
-    return None if has_gaps and (abs(array.astype(float)) >= 2**53).any() else array
+    return None if has_gaps and (abs(array.astype(float)) >= LARGEST_EXACT_INT).any() else array
 
 
 def _from_sequence(values: Sequence[Any]) -> Any:

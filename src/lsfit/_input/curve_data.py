@@ -1,7 +1,7 @@
 """The points of a curve, and those of the line behind it.
 
-The line behind a curve is the straight line that logarithms turn it into: y = a·e^(bx) becomes ln
-y = ln a + b·x. σ is the known standard deviation of y.
+The line behind a curve is the straight line that logarithms turn it into: y = a·e^(bx) becomes
+ln y = ln a + b·x. σ is the known standard deviation of y.
 """
 
 from operator import truediv

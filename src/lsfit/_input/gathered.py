@@ -12,6 +12,7 @@ from math import log, nan
 from typing import Any, NamedTuple
 
 from .._exact.column import FLOATS, ArrayBlock, Block, Column
+from .._exact.ratio import LARGEST_EXACT_INT
 from ..errors import FitError
 from . import vectors
 from .numbers import shown
@@ -95,7 +96,8 @@ def _valid_rows(block: Block | ArrayBlock) -> Gathered:
         columns = [column[valid] for column in columns]
         rows = (np.flatnonzero(valid) + block.rows.start).tolist()
     # From 2⁵³ on, floats would round integers, so those stay exact in lists.
-    if any(c.dtype.kind in "iu" and (abs(c.astype(float)) >= 2**53).any() for c in columns):
+    integers = [column for column in columns if column.dtype.kind in "iu"]
+    if any((abs(column.astype(float)) >= LARGEST_EXACT_INT).any() for column in integers):
         return Gathered(rows, [column.tolist() for column in columns])
     return Gathered(rows, [column.astype(float, copy=False) for column in columns])
 

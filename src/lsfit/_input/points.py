@@ -33,9 +33,10 @@ class Points:
     A row is left out if its weight is 0, or if it misses a value and `nan_policy` is "omit".
     `count` is the number of rows read so far, including those. A column of σ becomes the weights
     1/σ². A σ that is one number is only kept, as `sigma`, for the caller to apply.
+    `has_weights` says that each point has its own weight or σ, and `known_sigma` that σ was given.
     """
 
-    __slots__ = ("_has_sigmas", "_omit", "_sources", "_weighted", "count", "sigma")
+    __slots__ = ("_has_sigmas", "_omit", "_sources", "count", "has_weights", "known_sigma", "sigma")
 
     def __init__(
         self,
@@ -46,10 +47,11 @@ class Points:
     ) -> None:
         self._omit = read_choice(nan_policy, "nan_policy", ("raise", "omit")) == "omit"
         self.sigma = None if sigma is None else read_sigma(sigma, weights)
-        self._has_sigmas = sigma is not None and self.sigma is None
-        self._weighted = weights is not None or self._has_sigmas
+        self.known_sigma = sigma is not None
+        self._has_sigmas = self.known_sigma and self.sigma is None
+        self.has_weights = weights is not None or self._has_sigmas
         self._sources = sources
-        if self._weighted:
+        if self.has_weights:
             last = Source(sigma, "sigma") if self._has_sigmas else Source(weights, "weights")
             self._sources = [*sources, last]
         self.count = 0
@@ -57,11 +59,6 @@ class Points:
 
     def __iter__(self) -> Iterator[Block]:
         return self._blocks(0, inf)
-
-    @property
-    def has_weights(self) -> bool:
-        """Whether each point has its own weight or σ."""
-        return self._weighted
 
     @property
     def width(self) -> int:
@@ -133,10 +130,10 @@ class Points:
                     yield block
 
         self.count = rows.stop
-        weights = arrays[-1] if self._weighted else None
+        weights = arrays[-1] if self.has_weights else None
         if self._has_sigmas:
             weights = _fast.inverse_squares(weights)
-        yield ArrayBlock(rows, weights, arrays[: len(arrays) - self._weighted], read)
+        yield ArrayBlock(rows, weights, arrays[: len(arrays) - self.has_weights], read)
 
     def _given(self, start: int) -> Given:
         """The block of each column that begins at row `start`. Their lengths must be equal."""
@@ -161,7 +158,7 @@ class Points:
                 column, missing = read_values(values, self._place(len(columns)), rows)
                 gaps += [(row, len(columns)) for row in missing]
             columns.append(column)
-        weights = columns.pop() if self._weighted else None
+        weights = columns.pop() if self.has_weights else None
         block = Block(rows, weights, columns)
         weightless = weights.rows_not_positive() if weights and not self._has_sigmas else ()
         if gaps or weightless:
@@ -200,7 +197,7 @@ class Points:
         """The error for a block of `first` values in the first source, but `other` in `source`."""
         ends = [(first, self._sources[0].name), (other, source.name)]
         (length, shorter), (more, longer) = sorted(ends)
-        x_count = self.width - 1 - self._weighted
+        x_count = self.width - 1 - self.has_weights
         # If there are as many predictors as values of y, the table is probably transposed.
         hint = "two generators that draw on one iterator need itertools.tee"
         return FitError(

@@ -8,7 +8,7 @@ from collections.abc import Iterable, Sequence
 from typing import Any
 
 from .._exact.column import FLOATS, Column
-from .._exact.ratio import ONE, Pair, Ratio, to_ratio
+from .._exact.ratio import ONE, Pair, Ratio, power_of_two, to_ratio
 from ..errors import FitError
 from .numbers import shown
 from .options import read_positive
@@ -33,8 +33,7 @@ def weight_of(sigma: Ratio) -> Ratio:
     """
     top, bottom = sigma.denominator**2, sigma.numerator**2
     # Take out a power of 2 before rounding, so that no σ is too large or too small for a float.
-    size = top.bit_length() - bottom.bit_length()
-    unit = Ratio(1 << size) if size > 0 else Ratio(1, 1 << -size)
+    unit = power_of_two(top.bit_length() - bottom.bit_length())
     return to_ratio(float(Ratio(top, bottom) / unit)) * unit
 
 

@@ -7,7 +7,7 @@ Taking logarithms turns each of those three into a straight line:
     y = a + b·ln x
 
 The logarithms are rounded to floats, and the line through them is then exact. Any other curve
-needs an iterative search, whose modules are loaded on first use to keep `import lsfit` quick.
+needs an iterative search, whose modules are slow to load, and so are imported on first use.
 """
 
 from collections.abc import Callable, Iterable, Mapping

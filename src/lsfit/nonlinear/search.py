@@ -62,7 +62,7 @@ def _linear_fit(points: Observations, end: Linearization, data: CurveData) -> Mo
     sources = [Source(d.column, name) for d, name in zip(end.derivatives, names)]
     sources.append(Source(formula(sub, points.y, end.trial.values), "the residuals"))
     rows = Points(sources, data.weights, "raise", data.sigma)
-    return model_of(terms_of(1, len(names)).labelled(names), rows, ZERO, data.sigma)
+    return model_of(terms_of(1, len(names)).labelled(names), rows, ZERO)
 
 
 def _minimum(points: Observations, start: Trial) -> Linearization:

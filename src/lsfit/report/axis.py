@@ -2,11 +2,11 @@
 
 from collections.abc import Iterable
 from fractions import Fraction
-from math import ceil, floor, inf, log, log1p
+from math import ceil, floor, log, log1p
 
 from .._exact.column import Column
 from .._exact.ratio import Ratio, to_ratio
-from ..statistics.distributions import log_ratio
+from ..statistics.distributions import ln
 from .notation import PLAIN_ORIGIN, decimal_text, to_decimal
 
 _MARGIN = Fraction(1, 16)  # This share of the range is left free at each end.
@@ -98,7 +98,7 @@ class LogAxis(Axis):
         span = self._log_over_least(to_ratio(high))
         margin = span * _MARGIN or log(2)  # A single value gets a factor of two each way.
         self._log_ends = -margin, span + margin
-        self._round_values = self._powers_of_ten(log_ratio(low.numerator, low.denominator))
+        self._round_values = self._powers_of_ten(ln(self._least))
         if self._round_values:
             self.origin = Fraction(0)
 
@@ -144,7 +144,7 @@ class LogAxis(Axis):
         ratio = value / self._least
         if abs(ratio - 1) < Ratio(1, 2):  # Near 1, the exact difference keeps close values apart.
             return log1p(float(ratio - 1))
-        return log_ratio(ratio.numerator, ratio.denominator) if ratio > 0 else -inf
+        return ln(ratio)
 
 
 def _clamped(pixel: float) -> float:

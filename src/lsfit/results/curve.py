@@ -30,7 +30,7 @@ from ..statistics.analysis import Analysis
 from ..statistics.calibration import calibrate_curve, calibrate_line
 from ..statistics.curve import Curve
 from ..statistics.diagnostics import diagnose
-from ..statistics.distributions import log_ratio
+from ..statistics.distributions import ln
 from ..statistics.fitted_points import check_fitted
 from ..statistics.nonlinear import NonlinearAnalysis, RelativeAnalysis, noise_of_logarithms
 from ..statistics.records import Band, Calibration, Diagnostics, Interval
@@ -313,4 +313,4 @@ def _logarithm(value: Ratio, name: str, sign: int = 1) -> float:
     value *= sign
     if not value > 0:
         raise no_logarithm("-" * (sign < 0) + name, float(value), "it is off the curve")
-    return log_ratio(value.numerator, value.denominator)
+    return ln(value)

@@ -19,7 +19,7 @@ from typing import NamedTuple
 
 from .._exact.enclosure import Quantity, between
 from .._exact.limits import MAX_WORK, elimination_work, refinement_work
-from .._exact.ratio import Matrix, dot
+from .._exact.ratio import Matrix, Ratio, dot
 from ..elimination import back_substitute, eliminate
 from .cholesky import Equilibrated
 from .inverse import Inverse
@@ -92,7 +92,7 @@ class System:
         common = _guess_denominator(estimate)
         if common is None:
             return None
-        numerators = [_nearest(z * common, estimate.denominator) for z in estimate.numerators]
+        numerators = [round(Ratio(z * common, estimate.denominator)) for z in estimate.numerators]
         if self._matrix.times(numerators) != [v * common for v in self.right_side]:
             return None
         return _exact(numerators, common)
@@ -156,10 +156,6 @@ def _guess_denominator(estimate: Estimate) -> int | None:
                 return None
             common *= guess.denominator
     return common
-
-
-def _nearest(numerator: int, denominator: int) -> int:
-    return (2 * numerator + denominator) // (2 * denominator)
 
 
 def _times(symmetric: Matrix, vector: Sequence[int]) -> list[int]:

@@ -17,6 +17,7 @@ from typing import Self
 
 from .._exact.enclosure import Quantity, over_root
 from .._exact.ratio import ONE, UNDEFINED, ZERO, Ratio, sqrt, to_ratio
+from .._exact.terms import X
 from .._exact.totals import Totals
 from .._input.options import read_level
 from ..errors import FitError
@@ -24,7 +25,7 @@ from ..se_and_r import correlation, r_squared, standard_error
 from ..solution import Solution
 from ..solution.model import Model
 from . import rounding as rule
-from .distributions import ENDLESS, f_tail, log_ratio, t_quantile
+from .distributions import ENDLESS, f_tail, ln, t_quantile
 from .records import Interval, TableRow
 from .rounding import Rounding, WithoutRounding
 
@@ -121,7 +122,7 @@ class Analysis:
         (n, sum_x, sum_y, sum_xx, sum_xy, sum_yy), _ = totals.line_sums()
         r = correlation(n, sum_x, sum_y, sum_xx, sum_xy, sum_yy)
         if rule.is_nearly_constant(n, sum_x, sum_xx) or rule.is_nearly_constant(n, sum_y, sum_yy):
-            return nan if self.is_constant(1) or self.is_constant(totals.terms.y) else r
+            return nan if self.is_constant(X) or self.is_constant(totals.terms.y) else r
         return r
 
     @property
@@ -170,7 +171,7 @@ class Analysis:
         if self.residuals_are_rounding:
             return -inf
         n = model.totals.n
-        log_variance = (self.solution.sse / n).settle(_log)
+        log_variance = (self.solution.sse / n).settle(ln)
         parameters = k + 1  # The scatter σ was estimated too.
         return n * (log(2 * pi) + 1 + log_variance) - log_weights + penalty * parameters
 
@@ -327,7 +328,3 @@ def interval(centre: Quantity, variance: Quantity, t: Ratio) -> Interval:
     """The interval centre ± t·√variance."""
     half_width = t * variance.settle(Ratio.root)
     return Interval(float(centre - half_width), float(centre + half_width))
-
-
-def _log(value: Ratio) -> float:
-    return log_ratio(value.numerator, value.denominator) if value > 0 else -inf

@@ -13,7 +13,8 @@ from itertools import count
 from math import nan
 from sys import float_info
 
-from .._exact.ratio import ZERO, Ratio, sqrt
+from .._exact.enclosure import over_root
+from .._exact.ratio import ZERO, Ratio
 from .._exact.totals import Totals
 from ..errors import FitError
 from .analysis import Analysis
@@ -86,7 +87,7 @@ class _Term:
         """Pearson's r with another term of the same fit, or 0 if either is constant."""
         if other._k not in self._correlations:
             product = self._totals.centred(self._k, other._k)
-            r = sqrt(product * abs(product) / (self._squares * other._squares)) if product else 0.0
+            r = over_root(product, self._squares * other._squares) if product else 0.0
             self._correlations[other._k] = r
         return self._correlations[other._k]
 

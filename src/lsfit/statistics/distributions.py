@@ -9,7 +9,7 @@ arrive as exact ratios, so each difference that would cancel in floats is taken 
 """
 
 from functools import lru_cache
-from math import exp, log, log1p, nan, pi, sqrt
+from math import exp, inf, log, log1p, nan, pi, sqrt
 
 from .._exact.enclosure import Quantity
 from .._exact.ratio import ZERO, Pair, Ratio, floor_log2
@@ -190,6 +190,11 @@ def _log_power(a: float, part: int, whole: int, first_order: float, b: float) ->
     while total + power != total:
         total, power, k = total + power / k, power * z * z, k + 2
     return a * total
+
+
+def ln(value: Ratio) -> float:
+    """The natural logarithm at any size, or −∞ if the value is not above 0."""
+    return log_ratio(value.numerator, value.denominator) if value > 0 else -inf
 
 
 def log_ratio(top: int, bottom: int) -> float:

@@ -12,10 +12,10 @@ from math import floor, frexp, ldexp, log, sqrt
 
 from .. import _fast
 from .._exact.column import FLOATS, ArrayBlock, Block, Column
+from .._exact.ratio import FLOAT_BITS
 
 _BITS = 128  # A product is cut to its leading bits, which changes it by under 2⁻¹²⁷ of itself.
 _LONGEST = 2**512  # A product is cut when it passes this. Cutting more often is slower.
-_FLOAT_BITS = 53
 _TINY, _HUGE = 2.0**-400, 2.0**400  # Floats between these can be made whole without overflow.
 
 # A product of few bits, such as 3 × 0.1, often lies exactly halfway between two floats, and any
@@ -61,7 +61,7 @@ class LogWeights:
             return
         values = weights.values
         if weights.scale == FLOATS and (least := min(values)) > _TINY and weights.norm < _HUGE:
-            places = _FLOAT_BITS - frexp(least)[1]  # Times 2^places, every weight is whole.
+            places = FLOAT_BITS - frexp(least)[1]  # Times 2^places, every weight is whole.
             self._top, cut = _product(self._top, values, ldexp(1.0, places))
             self._exponent += cut - places * len(values)
             return

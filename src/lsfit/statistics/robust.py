@@ -24,7 +24,7 @@ from operator import sub
 from typing import Any, NamedTuple
 
 from .._exact.enclosure import Quantity
-from .._exact.ratio import ONE, ZERO, Ratio, dot, floor_log2
+from .._exact.ratio import FLOAT_BITS, ONE, ZERO, Ratio, dot, floor_log2, power_of_two
 from .._fast.formulas import remainder
 from .._input.groups import read_groups
 from .._input.options import read_count, read_level
@@ -35,14 +35,13 @@ from .records import TableRow
 from .rows import Row, Rows
 
 ACCURACY_BITS = 41  # A standard error is good to 2⁻⁴¹, which is under half of 1e-12.
-_FLOAT_BITS = 53
 _FIRST_BITS = 64  # At the first try, a usual u is about 2⁶⁴ units.
 _SECOND_BITS = 76  # With more, many rows would need the slow exact arithmetic.
 _LAST_BITS = 1300  # `_last_bits` gives the reason.
 
 # This is added to each u before it is rounded to a float. A u of exactly 0, as 0/1 columns give,
 # would otherwise have to be found to a thousand bits. Floats near this one are 4 apart.
-_OFFSET = 3 * 2**_FLOAT_BITS
+_OFFSET = 3 * 2**FLOAT_BITS
 
 
 class _Kind(NamedTuple):
@@ -176,7 +175,7 @@ class _Moves:
         inverse_sizes = [_root_exponent(solution.inverse(j, j)) for j in terms]
         self.sizes = {j: size + residual_size for j, size in zip(terms, inverse_sizes)}
         places = bits + totals.n.bit_length()
-        self.units = [_power_of_two(size - places) for size in self.sizes.values()]
+        self.units = [power_of_two(size - places) for size in self.sizes.values()]
 
         # Each combination is row j of G⁻¹, over the unit, to be multiplied by t. Its entries are
         # rounded, so that they have few bits, and are the same whether G⁻¹ is exact or known only
@@ -187,7 +186,7 @@ class _Moves:
         for j, size, unit in zip(terms, inverse_sizes, self.units):
             multiples = [ZERO] * rows.analysis.model.size
             for k in solution.fitted:
-                step = _power_of_two(size - term_sizes[k] - fine)
+                step = power_of_two(size - term_sizes[k] - fine)
                 multiples[k] = step / unit * round(solution.inverse(j, k) / step)
             usual_square = solution.inverse(j, j) / (unit * unit * totals.total(0, 0))
             self._combinations.append(rows.combination(multiples, usual_square))
@@ -206,7 +205,7 @@ class _Moves:
         """
         norm = inflation + 4 * (isqrt(self._n) + 1)
         if floats := {_FIRST_BITS: 1, _SECOND_BITS: 2}.get(self._bits):
-            norm += (isqrt(squares) >> floats * _FLOAT_BITS) + 1
+            norm += (isqrt(squares) >> floats * FLOAT_BITS) + 1
         return norm * norm
 
     def _formula(self, row: Row) -> list[Any]:
@@ -247,10 +246,6 @@ class _Moves:
     def from_exact_rows(self) -> list[list[int]]:
         by_row = [self._formula(row)[1:] for row in self._rows.exact_rows()]
         return [[round(u) - _OFFSET for u in column] for column in zip(*by_row)]
-
-
-def _power_of_two(exponent: int) -> Ratio:
-    return Ratio(1 << exponent) if exponent >= 0 else Ratio(1, 1 << -exponent)
 
 
 def _root_exponent(square: Quantity) -> int:

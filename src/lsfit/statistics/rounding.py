@@ -25,7 +25,7 @@ from .._exact.totals import Totals
 from ..se_and_r import sum_of_squares
 from ..solution import Solution, Wrapped
 from ..solution.model import Model
-from .distributions import log_ratio
+from .distributions import ln
 
 # One rounding moves a float by up to 2⁻⁵³ of itself. Data are often computed, so four are allowed
 # for. The resulting ε = 2⁻⁵¹ is kept as its square, since it is set against sums of squares.
@@ -121,8 +121,7 @@ def _evenness(model: Model) -> Ratio:
     if model.log_weights is None:
         return ONE
     mean = model.totals.total(0, 0) / model.totals.n
-    log_mean = log_ratio(mean.numerator, mean.denominator)
-    return to_ratio(exp(model.log_weights / model.totals.n - log_mean))
+    return to_ratio(exp(model.log_weights / model.totals.n - ln(mean)))
 
 
 def is_nearly_constant(n: int, sum_t: int, sum_tt: int) -> bool:
