@@ -7,6 +7,7 @@ import sys
 import pytest
 
 import lsfit
+from helpers.comparing import saved_sums
 from helpers.peers import need
 
 pytestmark = pytest.mark.usefixtures("fast_paths_on")
@@ -42,13 +43,6 @@ def draw_points(seed, n):
         columns[k] = column_at_an_end(rng, n, rng.choice([ENDS[seed % len(ENDS)], *ENDS[:2]]))
     *xs, y, weights = columns
     return xs, y, [*map(abs, weights)] if rng.random() < 0.5 else None
-
-
-def saved_sums(xs, y, weights, degree, wrap):
-    sums = lsfit.Sums(degree) if len(xs) == 1 else lsfit.Sums(predictors=len(xs))
-    x = xs[0] if len(xs) == 1 else [*zip(*xs)]
-    sums.extend(wrap(x), wrap(y), weights and wrap(weights))
-    return sums.to_json()
 
 
 def as_floats(values):

@@ -7,6 +7,7 @@ import sys
 import pytest
 
 import lsfit
+from helpers.comparing import saved_sums
 from helpers.peers import need
 from lsfit._fast import arrays, digits, mantissas
 
@@ -27,13 +28,6 @@ NARROW = {
 }
 
 
-def saved_sums(xs, y, weights, degree, wrap):
-    sums = lsfit.Sums(degree) if len(xs) == 1 else lsfit.Sums(predictors=len(xs))
-    x = xs[0] if len(xs) == 1 else [*zip(*xs)]
-    sums.extend(wrap(x), wrap(y), weights and wrap(weights), nan_policy="omit")
-    return sums.to_json()
-
-
 @pytest.mark.parametrize("container", ["list", "array"])
 @pytest.mark.parametrize("seed", range(42))
 def test_equal_to_the_plain_loop(seed, container, monkeypatch, switch_off_fast_paths):
@@ -51,11 +45,11 @@ def test_equal_to_the_plain_loop(seed, container, monkeypatch, switch_off_fast_p
     monkeypatch.setattr(mantissas, "_LEAST_SPAN", 0)
     monkeypatch.setattr(lsfit._fast, "shortest", 20)
     monkeypatch.setattr(lsfit._fast, "shortest_array", 1)
-    fast = saved_sums(xs, y, weights, degree, wrap)
+    fast = saved_sums(xs, y, weights, degree, wrap, "omit")
     # A list whose norm overflows is read as integers, and their powers go to the plain loop.
     assert calls or (wrap is list and degree > 1 and sys.float_info.max in xs[0])
     switch_off_fast_paths()
-    assert fast == saved_sums(xs, y, weights, degree, wrap)
+    assert fast == saved_sums(xs, y, weights, degree, wrap, "omit")
 
 
 @pytest.mark.parametrize("container", ["list", "array"])
