@@ -8,7 +8,7 @@ import pytest
 from helpers.peers import need
 from lsfit._exact.enclosure import Enclosure
 from lsfit._exact.ratio import Ratio
-from lsfit.statistics.distributions import ENDLESS, f_tail, log_ratio, t_quantile
+from lsfit.statistics.distributions import INFINITE_DF, f_tail, log_ratio, t_quantile
 
 mp = need("mpmath")
 
@@ -120,12 +120,12 @@ def test_the_tail_of_chi_squared(df):
                 with mp.workdps(340):
                     front = mp.exp(a * mp.log(z) - z - mp.loggamma(a + 1))
                     true = 1 - front * mp.hyp1f1(1, a + 1, z, maxterms=10**7)
-            ours = f_tail(Ratio(*chi2.as_integer_ratio()) / df, df, ENDLESS)
+            ours = f_tail(Ratio(*chi2.as_integer_ratio()) / df, df, INFINITE_DF)
             assert true < 1e-300 or abs(ours / true - 1) < 1e-12
 
 
 @pytest.mark.parametrize("tail", TAILS)
 def test_the_normal_quantile(tail):
-    z = t_quantile((1 - Fraction(tail)).as_integer_ratio(), ENDLESS)
+    z = t_quantile((1 - Fraction(tail)).as_integer_ratio(), INFINITE_DF)
     below, above = (mp.erfc(z * (1 + mp.mpf(k) / 10**12) / mp.sqrt(2)) for k in (-1, 1))
     assert below > mp.mpf(tail) > above

@@ -56,7 +56,7 @@ def sigma_not_positive(row: int, value: float) -> FitError:
     )
 
 
-def reading_noise(
+def read_reading_variance(
     weight: object,
     sigma: object,
     known_sigma: bool,
@@ -89,12 +89,12 @@ def reading_noise(
     return ONE
 
 
-def band_noise(
+def read_common_variance(
     weights: object, sigma: object, known_sigma: bool, one_sigma: Ratio | None, is_weighted: bool
 ) -> Ratio | None:
-    """As `reading_noise`, for many new readings. None if each has its own weight or σ."""
+    """As `read_reading_variance`, for many new readings. None if each has its own weight or σ."""
     if not _is_column(weights) and not _is_column(sigma):
-        return reading_noise(weights, sigma, known_sigma, one_sigma, is_weighted, "weights")
+        return read_reading_variance(weights, sigma, known_sigma, one_sigma, is_weighted, "weights")
     if sigma is not None and not known_sigma:
         raise _takes_no_sigma("weights")
     return None

@@ -139,8 +139,8 @@ class _Exponential:
         except OverflowError:
             return None
         residuals = formula(sub, self._target, values)
-        misfit = norm(residuals)
-        return Trial(parameters, values, residuals, misfit) if misfit < inf else None
+        residual_norm = norm(residuals)
+        return Trial(parameters, values, residuals, residual_norm) if residual_norm < inf else None
 
     def linearize(self, trial: Trial) -> Linearization:
         by_level, by_rate = trial.values, formula(mul, trial.values, self._u)
@@ -195,7 +195,7 @@ def _deepest_valley(points: _Points) -> _Valley | None:
     for (before, _), (explained, start), (after, _) in zip(survey, survey[1:], survey[2:]):
         if before < explained >= after and explained >= _WORTH_SEARCHING * most:
             valley = _search(points, start)
-            if valley and (best is None or valley.bottom.misfit < best.bottom.misfit):
+            if valley and (best is None or valley.bottom.residual_norm < best.bottom.residual_norm):
                 best = valley
     # The survey ends in a spike on each side. If one of those fits best, there is no minimum.
     return best if best and best.explained > most - _SURVEY_ROUNDING else None
@@ -214,9 +214,9 @@ def _search(points: _Points, start: _Start) -> _Valley | None:
     if not (stop.has_settled and is_determined):
         return None
     # The level and the rate use up 2 degrees of freedom.
-    misfit, freedom = end.trial.misfit, max(len(start.u) - 2, 1)
-    explained = 1 - (misfit / points.length) ** 2
-    return _Valley(curve, end.trial, explained, misfit / sqrt(freedom) / effect_of_rate)
+    residual_norm, freedom = end.trial.residual_norm, max(len(start.u) - 2, 1)
+    explained = 1 - (residual_norm / points.length) ** 2
+    return _Valley(curve, end.trial, explained, residual_norm / sqrt(freedom) / effect_of_rate)
 
 
 def _is_beyond_doubt(valley: _Valley) -> bool:

@@ -25,7 +25,7 @@ class Trial(NamedTuple):
     parameters: list[float]
     values: Vector  # This is f at each x. It is kept because the derivatives are made from it.
     residuals: Vector  # These are √w·(y − f).
-    misfit: float  # This is the length of the residuals, √SSE.
+    residual_norm: float  # This is the length of the residuals, √SSE.
 
 
 class Derivative(NamedTuple):
@@ -67,7 +67,7 @@ class Linearization:
         But a time of 1.8e9 may be known to 0.01, and on a plateau the standard error is huge. So
         it is also at most √tolerance times the lesser of the standard error and `Derivative.step`.
         """
-        scatter = self.trial.misfit / sqrt(len(self.trial.residuals))
+        scatter = self.trial.residual_norm / sqrt(len(self.trial.residuals))
         stderrs = self.qr.unscaled([scatter * inflation for inflation in self.inflations])
         ratios = []
         for k, (value, stderr) in enumerate(zip(self.trial.parameters, stderrs)):
@@ -79,7 +79,7 @@ class Linearization:
     def step_is_rounding(self) -> bool:
         """Whether the step is short, and errors of the residuals and derivatives could cause it."""
         errors = [derivative.error for derivative in self.derivatives]
-        from_derivatives = _MARGIN * self.trial.misfit * dot(errors, self.inflations)
+        from_derivatives = _MARGIN * self.trial.residual_norm * dot(errors, self.inflations)
         is_short = all(
             abs(change) <= max(derivative.step, _SHORT * abs(value))
             for change, derivative, value in zip(self.step, self.derivatives, self.trial.parameters)

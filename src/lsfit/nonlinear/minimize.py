@@ -7,7 +7,7 @@ It has two stages, both in plain floats:
 2. Near the minimum the sum is flat to within rounding, while half the digits of the parameters
    are still wrong. `_refine` takes undamped steps, and judges them by their size instead.
 
-Here "the sum" is that sum of squares, the *misfit* is its square root, and f is the model's values.
+Here "the sum" is that sum of squares, the *residual_norm* is its square root, and f is the model's values.
 A *trial* is the model evaluated at some parameters. A *scaled* parameter is counted in units that
 give its column of derivatives the length 1.
 """
@@ -79,7 +79,7 @@ def minimize(
     """
     now, damping = problem.linearize(start), _FIRST_DAMPING
     for _ in range(MOST_ROUNDS):
-        is_flat = now.gain <= _NEARLY_FLAT * now.trial.misfit + now.rounding
+        is_flat = now.gain <= _NEARLY_FLAT * now.trial.residual_norm + now.rounding
         if is_flat or not (lower := _descend(problem, now, damping, cautious)):
             return _refine(problem, now, tolerance)
         trial, damping = lower
@@ -97,19 +97,19 @@ def _descend(
     the damping λ and the penalties D. The step is v, bent to follow the valley.
     """
     penalties, zeros = _penalties(now, cautious), [0.0] * len(now.projection)
-    misfit, failures = now.trial.misfit, 0
+    residual_norm, failures = now.trial.residual_norm, 0
     while damping < _MOST_DAMPING:
         damped = now.qr.with_diagonal_below([sqrt(damping) * penalty for penalty in penalties])
         velocity = damped.fit(now.projection + zeros)
         unfitted = dist(now.projection, now.qr.times(velocity))
         # This is the fall that the linear fit predicts for this step, as a share of the sum.
-        foreseen = (now.gain / misfit) ** 2 - (unfitted / misfit) ** 2
+        foreseen = (now.gain / residual_norm) ** 2 - (unfitted / residual_norm) ** 2
         if foreseen < _VISIBLE_FALL and not failures and damping > _LEAST_DAMPING:
             damping *= _EASING  # Such a step would fail only for being too short.
             continue
         trial = _bent_trial(problem, now, damped, velocity, penalties)
-        if trial and trial.misfit < misfit:
-            achieved = 1 - (trial.misfit / misfit) ** 2
+        if trial and trial.residual_norm < residual_norm:
+            achieved = 1 - (trial.residual_norm / residual_norm) ** 2
             share = achieved / foreseen if achieved < foreseen else 1.0
             # Nielsen's rule: λ doubles if the sum hardly fell, stays if it fell by half of what
             # the linear fit foresaw, and drops if it fell by all of that.
@@ -125,10 +125,12 @@ def _penalties(now: Linearization, cautious: bool) -> list[float]:
 
     Marquardt damps them all alike. But then a parameter with little effect takes huge steps,
     often onto a plateau, from which there is no way back. So caution makes a change by the
-    parameter's own size cost at least as much as a change of f by all of the misfit.
+    parameter's own size cost at least as much as a change of f by all of the residual_norm.
     """
     effects = [abs(value) * length for value, length in zip(now.trial.parameters, now.qr.lengths)]
-    return [max(now.trial.misfit / effect, 1) if cautious and effect else 1 for effect in effects]
+    return [
+        max(now.trial.residual_norm / effect, 1) if cautious and effect else 1 for effect in effects
+    ]
 
 
 def _bent_trial(
@@ -169,7 +171,10 @@ def _refine(problem: Problem, now: Linearization, tolerance: float) -> tuple[Lin
         trial = trial_after(problem, now, now.step, share)
         # A step may overshoot, and the next one mend that. But it is refused if it raises the sum
         # by more than the linear fit predicted that it would lower it.
-        if trial is None or trial.misfit > hypot(now.trial.misfit, now.gain) + now.rounding:
+        if (
+            trial is None
+            or trial.residual_norm > hypot(now.trial.residual_norm, now.gain) + now.rounding
+        ):
             share /= _MOST_STRETCH
             continue
         after = problem.linearize(trial)
@@ -198,12 +203,12 @@ def lower_neighbour(problem: Problem, now: Linearization) -> Trial | None:
 
     This tests a supposed minimum, since the Gauss–Newton step is zero on a peak or a saddle too.
     """
-    misfit = now.trial.misfit
-    # Where the step is zero, changing the residuals by d changes the misfit by about d² / misfit.
-    nudge = max(_NUDGE * misfit, _LEAST_NUDGE * sqrt(misfit) * sqrt(now.rounding))
+    residual_norm = now.trial.residual_norm
+    # Where the step is zero, changing the residuals by d changes the residual_norm by about d² / residual_norm.
+    nudge = max(_NUDGE * residual_norm, _LEAST_NUDGE * sqrt(residual_norm) * sqrt(now.rounding))
     for direction in now.qr.inverse():
         trial = trial_after(problem, now, now.qr.unscaled(direction), nudge)
-        if trial and trial.misfit < misfit - now.rounding:
+        if trial and trial.residual_norm < residual_norm - now.rounding:
             return trial
     return None
 

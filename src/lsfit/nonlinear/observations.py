@@ -36,8 +36,8 @@ class Observations:
         except OUT_OF_DOMAIN:
             return None
         residuals = self.weighted(formula(sub, self.y, values))
-        misfit = norm(residuals)
-        return Trial(parameters, values, residuals, misfit) if misfit < inf else None
+        residual_norm = norm(residuals)
+        return Trial(parameters, values, residuals, residual_norm) if residual_norm < inf else None
 
     def forward_difference(self, trial: Trial, k: int, step: float) -> Vector | None:
         """(f(p + h) − f(p)) / h for parameter k, or None if f raises there."""

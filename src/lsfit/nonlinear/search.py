@@ -74,7 +74,7 @@ def _minimum(points: Observations, start: Trial) -> Linearization:
     if stop.has_settled and not _undetermined(first):
         return first
     second, second_stop = _search(points, _with_linear_fitted(points, start), cautious=False)
-    is_no_worse = second.trial.misfit <= first.trial.misfit + second.rounding
+    is_no_worse = second.trial.residual_norm <= first.trial.residual_norm + second.rounding
     if is_no_worse and second_stop.has_settled and not _undetermined(second):
         return second
     raise _error(points.function, first, stop)
@@ -97,7 +97,7 @@ def _with_linear_fitted(points: Observations, start: Trial) -> Trial:
     trial = trial_after(
         forward, linearization, [changes.get(k, 0) for k in range(len(start.parameters))]
     )
-    return trial if trial and trial.misfit < start.misfit else start
+    return trial if trial and trial.residual_norm < start.residual_norm else start
 
 
 def _search(points: Observations, start: Trial, *, cautious: bool) -> tuple[Linearization, Stop]:

@@ -54,7 +54,7 @@ def write_work(page: Page, fit: Analysis, blocks: list[Block] | None) -> None:
             typed = Analysis(model._replace(totals=totals))
             # A computed float such as 0.1 + 0.2 still holds its rounding error when read as a
             # decimal. So the original fit's allowance for rounding is kept.
-            typed.rounding = Rounding(typed.solution, fit.rounding.noise)
+            typed.rounding = Rounding(typed.solution, fit.rounding.ss)
     symbols = Symbols(model.totals.terms, model.totals.is_weighted or has_weights)
     work = _Work(page, Figures(typed), symbols)
 

@@ -4,7 +4,7 @@ The formulas for SE, r and R² are in se_and_r.py, and the rest are in statistic
 
 A *term* is what a coefficient multiplies: 1, a power of x, or a predictor. f(x) is the fitted
 value, w a point's weight, and s the residual standard deviation. The *leverage* at x is vᵀ(XᵀWX)⁻¹v
-for the terms v there, with no factor w. A *reading* is one measured y, and its *noise* is its
+for the terms v there, with no factor w. A *reading* is one measured y, and its *reading_variance* is its
 variance over s², which is 1/w.
 """
 
@@ -18,7 +18,7 @@ from .._exact.ratio import ZERO, Ratio
 from .._input.columns import Source
 from .._input.numbers import shown
 from .._input.options import read_choice, read_flag
-from .._input.sigma import band_noise, reading_noise
+from .._input.sigma import read_common_variance, read_reading_variance
 from .._input.types import Number, Numbers, Predictor, Rows, Sigma
 from ..errors import FitError
 from ..report import Document, Plot
@@ -187,7 +187,7 @@ class BaseFit(ABC):
 
         `weight` or `sigma` is the new reading's. It is required if the points had their own.
         """
-        return self._interval_at(x, level, self._noise(weight, sigma))
+        return self._interval_at(x, level, self._reading_variance(weight, sigma))
 
     def mean_band(self, xs: Rows, level: Number = 0.95) -> Band:
         """`mean_interval` for each x or row, as two lists; nan where a value is missing.
@@ -211,30 +211,36 @@ class BaseFit(ABC):
         `weights` or `sigma` are those of the new readings: a column, or one number for them all.
         """
         model, is_weighted = self._analysis.model, self._analysis.y_totals.is_weighted
-        noise = band_noise(weights, sigma, model.known_sigma, model.sigma, is_weighted)
-        if noise is None:
+        reading_variance = read_common_variance(
+            weights, sigma, model.known_sigma, model.sigma, is_weighted
+        )
+        if reading_variance is None:
             return self._band(xs, level, None, weights, sigma)
-        return self._band(xs, level, noise, None, None)
+        return self._band(xs, level, reading_variance, None, None)
 
     @abstractmethod
-    def _band(self, xs: Rows, level: Number, noise: Ratio | None, weights: Any, sigma: Any) -> Band:
-        """The interval at each x, for readings whose variance is noise·s².
+    def _band(
+        self, xs: Rows, level: Number, reading_variance: Ratio | None, weights: Any, sigma: Any
+    ) -> Band:
+        """The interval at each x, for readings whose variance is reading_variance·s².
 
-        If `noise` is None, each row has its own, from `weights` or `sigma`.
+        If `reading_variance` is None, each row has its own, from `weights` or `sigma`.
         """
 
-    def _interval_at(self, x: Predictor, level: Number, noise: Ratio) -> Interval:
+    def _interval_at(self, x: Predictor, level: Number, reading_variance: Ratio) -> Interval:
         t, estimate = self._analysis.critical_t(level), self._estimate_at(x)
-        return self._analysis.interval_at(*estimate, noise, t) if estimate else NO_INTERVAL
+        return (
+            self._analysis.interval_at(*estimate, reading_variance, t) if estimate else NO_INTERVAL
+        )
 
     @abstractmethod
     def _estimate_at(self, x: Any) -> tuple[Quantity, Quantity] | None:
         """The fitted value at x and its leverage, or None if x is missing."""
 
-    def _noise(self, weight: object, sigma: object) -> Ratio:
+    def _reading_variance(self, weight: object, sigma: object) -> Ratio:
         """The variance of a new reading with this weight or σ, in units of s²."""
         model, is_weighted = self._analysis.model, self._analysis.y_totals.is_weighted
-        return reading_noise(weight, sigma, model.known_sigma, model.sigma, is_weighted)
+        return read_reading_variance(weight, sigma, model.known_sigma, model.sigma, is_weighted)
 
     def _own_sigma(self, weights: object, sigma: Any) -> Any:
         """The σ of the fitted points: as passed, or else the one number that the fit was given."""

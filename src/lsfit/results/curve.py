@@ -32,7 +32,7 @@ from ..statistics.curve import Curve
 from ..statistics.diagnostics import diagnose
 from ..statistics.distributions import ln
 from ..statistics.fitted_points import check_fitted
-from ..statistics.nonlinear import NonlinearAnalysis, RelativeAnalysis, noise_of_logarithms
+from ..statistics.nonlinear import NonlinearAnalysis, RelativeAnalysis, rounding_ss_of_logarithms
 from ..statistics.records import Band, Calibration, Diagnostics, Interval
 from . import storage
 from .curve_base import BaseCurve, points_in_floats, weighted_points
@@ -73,11 +73,11 @@ class CurveFit(BaseCurve):
         curve, totals = self._curve, self._in_y or self._points
         line = Analysis(curve.line.model._replace(sigma=curve.sigma), curve.line.solution)
         if totals is None:
-            return NonlinearAnalysis(line, ("a", "b"), line.y_totals, line.noise_of_y)
+            return NonlinearAnalysis(line, ("a", "b"), line.y_totals, line.rounding_ss_of_y)
         to_parameters = partial(Exponentiated, sign=curve.sign)
         if not curve.is_absolute:
             return RelativeAnalysis(line, totals, to_parameters)
-        noise = noise_of_logarithms(line.y_totals)
+        noise = rounding_ss_of_logarithms(line.y_totals)
         return NonlinearAnalysis(line, ("a", "b"), totals, noise, to_parameters)
 
     @property
@@ -208,7 +208,7 @@ class CurveFit(BaseCurve):
         if self._curve.is_iterated:
             return super()._diagnose(data)
         own = self._analysis
-        line = NonlinearAnalysis(self._curve.line, own.terms, own.y_totals, own.noise_of_y)
+        line = NonlinearAnalysis(self._curve.line, own.terms, own.y_totals, own.rounding_ss_of_y)
         return diagnose(line, self._line_points(data))
 
     # Reading it backwards

@@ -99,7 +99,8 @@ class BaseCurve(FitOfOneX):
         totals = accumulate(terms_of(1, len(columns)), points().with_weights())
         model = Model(totals, 1, ZERO, known_sigma=own.model.known_sigma)
         return diagnose(
-            NonlinearAnalysis(Analysis(model), own.terms, own.y_totals, own.noise_of_y), points()
+            NonlinearAnalysis(Analysis(model), own.terms, own.y_totals, own.rounding_ss_of_y),
+            points(),
         )
 
     def _residuals(self, points: Gathered) -> Vector:

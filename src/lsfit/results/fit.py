@@ -109,13 +109,15 @@ class Fit(BaseFit):
 
     def _estimate_at(self, x: Any) -> tuple[Quantity, Quantity] | None:
         solution, terms = self._analysis.solution, self._terms_at(x)
-        return terms and (solution.value(*terms), solution.leverage(*terms))
+        return terms and (solution.value(*terms), solution.unscaled_variance(*terms))
 
-    def _band(self, xs: Rows, level: Number, noise: Ratio | None, weights: Any, sigma: Any) -> Band:
+    def _band(
+        self, xs: Rows, level: Number, reading_variance: Ratio | None, weights: Any, sigma: Any
+    ) -> Band:
         from ..statistics.bands import band
 
         points = Points(self._sources(xs, "xs"), weights, sigma=sigma)
-        return band(self._analysis, points, level, noise)
+        return band(self._analysis, points, level, reading_variance)
 
     def robust_table(
         self,

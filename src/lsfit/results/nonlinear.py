@@ -24,7 +24,7 @@ from ..solution.parameters import AtParameters
 from ..statistics import roots
 from ..statistics.analysis import Analysis
 from ..statistics.calibration import calibrate_curve
-from ..statistics.nonlinear import NonlinearAnalysis, noise_of_values
+from ..statistics.nonlinear import NonlinearAnalysis, rounding_ss_of_values
 from ..statistics.records import NO_CALIBRATION, Calibration
 from . import storage
 from .curve_base import BaseCurve, points_in_floats
@@ -73,7 +73,7 @@ class NonlinearFit(BaseCurve):
         """
         to_parameters = partial(AtParameters, parameters=parameters)
         analysis = NonlinearAnalysis(
-            Analysis(model), function.names, points, noise_of_values(points), to_parameters
+            Analysis(model), function.names, points, rounding_ss_of_values(points), to_parameters
         )
         vars(self).update(
             _analysis=analysis, _function=function, _parameters=parameters, _steps=steps, _ends=ends
@@ -112,7 +112,7 @@ class NonlinearFit(BaseCurve):
         if not all(map(isfinite, figures)):
             return None
         terms = common_denominator([0, *map(to_ratio, slopes)])  # There is no constant term.
-        return to_ratio(value), self._analysis.solution.leverage(*terms)
+        return to_ratio(value), self._analysis.solution.unscaled_variance(*terms)
 
     def _as_summed(self, data: CurveData) -> tuple[Totals, Iterable[Block]]:
         return self._analysis.y_totals, points_in_floats(data).with_weights()

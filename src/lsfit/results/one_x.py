@@ -38,11 +38,17 @@ class FitOfOneX(BaseFit):
         """
         reading, t = read_optional(y, "y"), self._analysis.critical_t(level)
         if isinstance(replicates, float) and replicates == inf:
-            noise = ZERO
+            reading_variance = ZERO
         else:
-            noise = self._noise(weight, sigma) / read_count(replicates, "replicates", 1, MAX_COUNT)
-        return NO_CALIBRATION if reading is None else self._calibrate(Ratio(*reading), noise, t)
+            reading_variance = self._reading_variance(weight, sigma) / read_count(
+                replicates, "replicates", 1, MAX_COUNT
+            )
+        return (
+            NO_CALIBRATION
+            if reading is None
+            else self._calibrate(Ratio(*reading), reading_variance, t)
+        )
 
     @abstractmethod
-    def _calibrate(self, y: Ratio, noise: Ratio, t: Ratio) -> Calibration:
-        """The x for a reading whose variance is noise·s², with t as the critical value."""
+    def _calibrate(self, y: Ratio, reading_variance: Ratio, t: Ratio) -> Calibration:
+        """The x for a reading whose variance is reading_variance·s², with t as the critical value."""

@@ -70,11 +70,11 @@ class PolynomialFit(Fit, FitOfOneX):
         exact = coefficients_about(self._analysis.solution, model.size, {X: Fraction(*origin)})
         return tuple(map(float, exact))
 
-    def _calibrate(self, y: Ratio, noise: Ratio, t: Ratio) -> Calibration:
+    def _calibrate(self, y: Ratio, reading_variance: Ratio, t: Ratio) -> Calibration:
         if self.degree not in (1, 2):
             raise FitError(f"x_for reads a line or a quadratic, but the degree is {self.degree}")
         calibrate = calibrate_line if self.degree == 1 else calibrate_quadratic
-        return calibrate(self._analysis, y, noise, t)
+        return calibrate(self._analysis, y, reading_variance, t)
 
 
 class LineFit(PolynomialFit):

@@ -43,7 +43,7 @@ class Solution(ABC):
         """Entry i, j of (XᵀWX)⁻¹, the inverse of the matrix of the normal equations."""
 
     @abstractmethod
-    def leverage(self, terms: Sequence[int], scale: int) -> Quantity:
+    def unscaled_variance(self, terms: Sequence[int], scale: int) -> Quantity:
         """tᵀ(XᵀWX)⁻¹t at a point. Times s², it is the variance of the fitted value there.
 
         It leaves out the point's own weight: the diagonal of the hat matrix is w times this.
@@ -69,8 +69,8 @@ class Wrapped(Solution):
     def inverse(self, i: int, j: int) -> Quantity:
         return self.inner.inverse(i, j)
 
-    def leverage(self, terms: Sequence[int], scale: int) -> Quantity:
-        return self.inner.leverage(terms, scale)
+    def unscaled_variance(self, terms: Sequence[int], scale: int) -> Quantity:
+        return self.inner.unscaled_variance(terms, scale)
 
 
 class FixedIntercept(Wrapped):

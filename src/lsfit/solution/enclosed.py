@@ -167,7 +167,7 @@ class EnclosedSolution(Solution):
             lambda: inverse_product(self._column(row), self._column(column)),
         )
 
-    def leverage(self, terms: Sequence[int], scale: int) -> Quantity:
+    def unscaled_variance(self, terms: Sequence[int], scale: int) -> Quantity:
         t = self._scaled(terms)
         nonzero, rows = [*filter(None, t)], compress(self._inverse.entries, t)
         if len(nonzero) == len(t):
@@ -178,7 +178,7 @@ class EnclosedSolution(Solution):
             dot(nonzero, products),
             sum(map(abs, nonzero)) ** 2,
             Ratio(self._weight_scale, scale**2),
-            lambda finer: finer.leverage(terms, scale),
+            lambda finer: finer.unscaled_variance(terms, scale),
             lambda: inverse_product(system := self._system(t), system),
         )
 

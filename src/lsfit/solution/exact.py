@@ -83,7 +83,7 @@ class ExactSolution(Solution):
         self._require_positive_pivots()
         return self.rough_inverse(self.fitted.index(i), self.fitted.index(j))
 
-    def leverage(self, terms: Sequence[int], scale: int) -> Ratio:
+    def unscaled_variance(self, terms: Sequence[int], scale: int) -> Ratio:
         self._require_positive_pivots()
         t = self._scaled(terms)
         top = dot(t, [dot(row, t) for row in self._adjugate])

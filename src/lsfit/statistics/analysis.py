@@ -4,9 +4,9 @@ The *terms* of a model are 1, then the powers of x or the predictors, then y. Th
 0, and `total(i, j)` is the weighted sum of term i times term j. The *leverage* at a point is
 vᵀ(XᵀWX)⁻¹v for its terms v, with no factor w. A *reading* is one measured y.
 
-Something is *only rounding* if rounding the data to floats could have caused it. The *noise* of a
+Something is *only rounding* if rounding the data to floats could have caused it. The *rounding_ss* of a
 fit or of y is the greatest sum of squares that such rounding could add (see rounding.py). The
-argument `noise` of an interval is another thing: a reading's own variance over s².
+argument `rounding_ss` of an interval is another thing: a reading's own variance over s².
 """
 
 from collections.abc import Callable, Sequence
@@ -25,7 +25,7 @@ from ..se_and_r import correlation, r_squared, standard_error
 from ..solution import Solution
 from ..solution.model import Model
 from . import rounding as rule
-from .distributions import ENDLESS, f_tail, ln, t_quantile
+from .distributions import INFINITE_DF, f_tail, ln, t_quantile
 from .records import Interval, TableRow
 from .rounding import Rounding, WithoutRounding
 
@@ -78,7 +78,7 @@ class Analysis:
     @property
     def df_s2(self) -> int:
         """The degrees of freedom of s². With a known σ they are as good as infinite."""
-        return ENDLESS if self.model.known_sigma else self.df_resid
+        return INFINITE_DF if self.model.known_sigma else self.df_resid
 
     def per_degree(self, sum_of_squares: Quantity) -> Quantity:
         return sum_of_squares / self.df_resid if self.df_resid else UNDEFINED
@@ -234,15 +234,19 @@ class Analysis:
 
     # How sure a value is
 
-    def variance_at(self, value: Quantity, leverage: Quantity, noise: Ratio) -> Quantity:
-        """s²·(leverage + noise): the variance of a fitted value minus a reading.
+    def variance_at(
+        self, value: Quantity, unscaled_variance: Quantity, reading_variance: Ratio
+    ) -> Quantity:
+        """s²·(unscaled_variance + reading_variance): the variance of a fitted value minus a reading.
 
-        `noise` is the reading's own variance over s². It is 0 for the true mean.
+        `reading_variance` is the reading's own variance over s². It is 0 for the true mean.
         """
-        return self.s2 * (leverage + noise)
+        return self.s2 * (unscaled_variance + reading_variance)
 
-    def interval_at(self, value: Quantity, leverage: Quantity, noise: Ratio, t: Ratio) -> Interval:
-        return interval(value, self.variance_at(value, leverage, noise), t)
+    def interval_at(
+        self, value: Quantity, unscaled_variance: Quantity, reading_variance: Ratio, t: Ratio
+    ) -> Interval:
+        return interval(value, self.variance_at(value, unscaled_variance, reading_variance), t)
 
     # The distributions
 
@@ -258,21 +262,23 @@ class Analysis:
     # Float rounding, by the rule in rounding.py
 
     @property
-    def noise_of_y(self) -> Ratio:
-        return rule.noise_of_term(self.y_totals, self.y_totals.terms.y)
+    def rounding_ss_of_y(self) -> Ratio:
+        return rule.rounding_ss_of_term(self.y_totals, self.y_totals.terms.y)
 
     @cached_property
     def rounding(self) -> Rounding:
         try:
-            noise = rule.noise_of_fit(self.model, self.solution, self.tss, self.noise_of_y)
+            rounding_ss = rule.rounding_ss_of_fit(
+                self.model, self.solution, self.tss, self.rounding_ss_of_y
+            )
         except FitError:  # Sums that were typed in may lack Σy², or fit no real data.
-            noise = ZERO
-        return Rounding(self.solution, noise)
+            rounding_ss = ZERO
+        return Rounding(self.solution, rounding_ss)
 
-    def _is_far_above_noise(self, sum_of_squares: Quantity) -> bool:
+    def _is_far_above_rounding(self, sum_of_squares: Quantity) -> bool:
         """Whether a sum of squares is too large to be rounding, by a quick test against Σy².
 
-        This spares most fits the slower estimate of their noise.
+        This spares most fits the slower estimate of their rounding_ss.
         """
         totals = self.solution.totals
         y = totals.terms.y
@@ -284,7 +290,7 @@ class Analysis:
 
     @property
     def residuals_are_rounding(self) -> bool:
-        return not self._is_far_above_noise(self.solution.sse) and self.rounding.is_perfect
+        return not self._is_far_above_rounding(self.solution.sse) and self.rounding.is_perfect
 
     @property
     def s2_is_rounding(self) -> bool:
@@ -300,15 +306,15 @@ class Analysis:
     def y_is_constant(self) -> bool:
         """Whether the total sum of squares is only rounding, which leaves nothing to explain."""
         tss = self.tss
-        if self._is_far_above_noise(tss):
+        if self._is_far_above_rounding(tss):
             return False
-        return not tss or rule.is_only_rounding(tss, self.noise_of_y, self.model)
+        return not tss or rule.is_only_rounding(tss, self.rounding_ss_of_y, self.model)
 
     def is_constant(self, term: int) -> bool:
         """Whether a term has the same value at every point, exactly or but for rounding."""
         totals = self.model.totals
-        variation, noise = totals.centred(term, term), rule.noise_of_term(totals, term)
-        return not variation or rule.is_only_rounding(variation, noise, self.model)
+        variation, rounding_ss = totals.centred(term, term), rule.rounding_ss_of_term(totals, term)
+        return not variation or rule.is_only_rounding(variation, rounding_ss, self.model)
 
     @cached_property
     def without_rounding(self) -> Self:

@@ -2,9 +2,9 @@
 
 The interval holds each x whose prediction interval holds the reading:
 
-    (f(x) − y)² ≤ t²·s²·(noise + leverage(x))
+    (f(x) − y)² ≤ t²·s²·(reading_variance + leverage(x))
 
-Here t is the critical value, noise·s² is the variance of the reading itself, and leverage(x)·s² is
+Here t is the critical value, reading_variance·s² is the variance of the reading itself, and leverage(x)·s² is
 that of the fitted value f(x). For a line the ends have a closed form. For any other curve they are
 found by stepping away from x in each direction until the inequality fails.
 """
@@ -29,7 +29,7 @@ _FARTHEST = 1e12  # An end beyond this many times the data's range is taken as i
 _ROOT_BITS = 200  # A square root to this many bits keeps x right even far from zero.
 
 
-def calibrate_line(line: Analysis, y: Ratio, noise: Ratio, t: Ratio) -> Calibration:
+def calibrate_line(line: Analysis, y: Ratio, reading_variance: Ratio, t: Ratio) -> Calibration:
     """Solve a + b·x = y. The interval is Fieller's."""
     solution, s2 = line.solution, line.s2.exactly()
     a, b = solution.coefficient(0).exactly(), solution.coefficient(X).exactly()
@@ -37,7 +37,10 @@ def calibrate_line(line: Analysis, y: Ratio, noise: Ratio, t: Ratio) -> Calibrat
     if not b:  # A flat line points to no x.
         return Calibration(nan, nan, UNBOUNDED if has_t else NO_INTERVAL)
     x = (y - a) / b
-    spread = noise + solution.leverage([x.denominator, x.numerator], x.denominator).exactly()
+    spread = (
+        reading_variance
+        + solution.unscaled_variance([x.denominator, x.numerator], x.denominator).exactly()
+    )
     signal = b * b / s2
     value, stderr = float(x), sqrt(spread / signal)
     if not has_t or not s2:
@@ -59,7 +62,7 @@ def calibrate_line(line: Analysis, y: Ratio, noise: Ratio, t: Ratio) -> Calibrat
     return Calibration(value, stderr, Interval(*sorted(map(float, ends))))
 
 
-def calibrate_quadratic(fit: Analysis, y: Ratio, noise: Ratio, t: Ratio) -> Calibration:
+def calibrate_quadratic(fit: Analysis, y: Ratio, reading_variance: Ratio, t: Ratio) -> Calibration:
     """Solve a + b·x + c·x² = y, on the side of the vertex that holds the mean of x."""
     solution, totals = fit.solution, fit.model.totals
     a, b, c = (solution.coefficient(k).exactly() for k in fit.listed)
@@ -76,7 +79,9 @@ def calibrate_quadratic(fit: Analysis, y: Ratio, noise: Ratio, t: Ratio) -> Cali
             return None
         terms = totals.terms.at([(x.numerator, x.denominator)], len(fit.listed))
         value = solution.value(*terms)
-        return value - y, fit.variance_at(value, solution.leverage(*terms), noise)
+        return value - y, fit.variance_at(
+            value, solution.unscaled_variance(*terms), reading_variance
+        )
 
     span = totals.variance(X).root() * 4  # Most x lie within two deviations of their mean.
     return calibrate_curve(to_ratio(x.fraction()), discriminant, gap_at, t, span)

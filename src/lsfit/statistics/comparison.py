@@ -4,7 +4,7 @@ The test is valid only if both fits are of the same points, and if the smaller m
 a special case of the larger. Fits keep no data, so both are judged from the sums.
 
 A *term* is a column of a model: 1, a power of x, a predictor, or y. Two terms of different fits are
-*partners* if the sums show no difference between them. The *noise* is the greatest sum of squares
+*partners* if the sums show no difference between them. The *rounding_ss* is the greatest sum of squares
 that rounding the data to floats could add.
 """
 
@@ -19,7 +19,7 @@ from .._exact.totals import Totals
 from ..errors import FitError
 from .analysis import Analysis
 from .records import Comparison
-from .rounding import EPSILON_SQUARED, NEGLIGIBLE, noise_of_term
+from .rounding import EPSILON_SQUARED, NEGLIGIBLE, rounding_ss_of_term
 
 # Pairing terms that have equal sums is a search that could take exponential time. Nested models
 # seldom need more than one try for each term, so it gives up after this many for each.
@@ -59,9 +59,9 @@ def _fits_worse(large: Analysis, small: Analysis) -> bool:
     """Whether the larger fit's SSE is above the smaller's by more than rounding could put it."""
     sse = large.solution.sse
     excess = sse - small.solution.sse
-    noise = large.rounding.noise + small.rounding.noise
-    # Rounding moves √SSE by up to √noise, and so moves SSE by up to 2·√(noise·SSE).
-    return excess > sse * NEGLIGIBLE and excess * excess > sse * noise * 4
+    rounding_ss = large.rounding.ss + small.rounding.ss
+    # Rounding moves √SSE by up to √rounding_ss, and so moves SSE by up to 2·√(rounding_ss·SSE).
+    return excess > sse * NEGLIGIBLE and excess * excess > sse * rounding_ss * 4
 
 
 class _Term:
@@ -72,7 +72,7 @@ class _Term:
         weight = totals.total(0, 0)
         self._mean, self._squares = totals.mean(k), totals.centred(k, k)
         self._deviation = (self._squares / weight).root()
-        self._rounding = (noise_of_term(totals, k) / weight).root()
+        self._rounding = (rounding_ss_of_term(totals, k) / weight).root()
         self._correlations: dict[int, float] = {}
         # This is how far rounding, of the data or of the result, can move its correlations.
         self.slack = float_info.epsilon + float(self._rounding / (self._deviation or 1))

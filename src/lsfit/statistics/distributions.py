@@ -15,7 +15,7 @@ from .._exact.enclosure import Quantity
 from .._exact.ratio import ZERO, Pair, Ratio, floor_log2
 
 # With this many degrees of freedom, t is normal and df·F is χ², to far more than a float's digits.
-ENDLESS = 10**40
+INFINITE_DF = 10**40
 
 # A far tail of χ² on 10⁷ degrees magnifies the relative error of the statistic f 100,000 times.
 # Keeping this many bits of f leaves the tail's error below 1e-14.

@@ -47,7 +47,9 @@ def terms_of_a_constant(solution: Solution) -> Sequence[int]:
         return []
     weight = totals.total(0, 0)
     sums, scale = common_denominator([totals.total(0, k) for k in range(fitted[-1] + 1)])
-    if weight - solution.leverage(sums, scale) > weight * _UNEXPLAINED:  # This is that fit's SSE.
+    if (
+        weight - solution.unscaled_variance(sums, scale) > weight * _UNEXPLAINED
+    ):  # This is that fit's SSE.
         return []
 
     def is_needed(j: int) -> bool:

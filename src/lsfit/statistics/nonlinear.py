@@ -66,11 +66,11 @@ class NonlinearAnalysis(Analysis):
         return self._points.centred(LINE.y, LINE.y)
 
     @property
-    def noise_of_y(self) -> Ratio:
+    def rounding_ss_of_y(self) -> Ratio:
         return self._noise
 
 
-def noise_of_values(points: Totals) -> Ratio:
+def rounding_ss_of_values(points: Totals) -> Ratio:
     """Σw(ε·y)², the greatest sum of squares that rounding can add to values the size of y.
 
     A function's values are rounded floats, even where the data are exact.
@@ -79,12 +79,12 @@ def noise_of_values(points: Totals) -> Ratio:
     return (points.total(LINE.y, LINE.y) + points.total(0, 0) * least * least) * EPSILON_SQUARED
 
 
-def noise_of_logarithms(line: Totals) -> Ratio:
+def rounding_ss_of_logarithms(line: Totals) -> Ratio:
     """The greatest sum of squares that rounding can add to ln y, given the totals of its line.
 
     Rounding y moves ln y by ε, and rounding the logarithm itself moves it by ε·ln y.
     """
-    return line.total(0, 0) * EPSILON_SQUARED + noise_of_values(line)
+    return line.total(0, 0) * EPSILON_SQUARED + rounding_ss_of_values(line)
 
 
 class RelativeAnalysis(NonlinearAnalysis):
@@ -97,7 +97,7 @@ class RelativeAnalysis(NonlinearAnalysis):
         self, line: Analysis, in_y: Totals, to_parameters: Callable[[Solution], Solution]
     ) -> None:
         self._in_y = in_y
-        noise = noise_of_logarithms(line.model.totals)
+        noise = rounding_ss_of_logarithms(line.model.totals)
         super().__init__(line, ("a", "b"), line.model.totals, noise, to_parameters)
 
     @property
@@ -133,7 +133,7 @@ class RelativeAnalysis(NonlinearAnalysis):
         """The intervals of a and b. That of a is e to the ends of the line's interval of ln a."""
         (_, of_b), t = super().coefficient_intervals(level), self.critical_t(level)
         terms = [1, 0], 1  # The line's value at x = 0 is ln a.
-        ln_a, leverage = self.solution.value(*terms), self.solution.leverage(*terms)
+        ln_a, leverage = self.solution.value(*terms), self.solution.unscaled_variance(*terms)
         return self.interval_at(ln_a, leverage, ZERO, t), of_b
 
     def variance_at(self, value: Quantity, leverage: Quantity, noise: Ratio) -> Quantity:

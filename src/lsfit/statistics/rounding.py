@@ -5,10 +5,10 @@ about 1e-17, and exact arithmetic would go on to test those misses as if they we
 figures and the reports both ask this module, so they cannot disagree.
 
 A *term* t is a column of the model: 1, a power of x, a predictor, or y. `total(i, j)` is Σw·tᵢ·tⱼ.
-The sums give the *noise*: the greatest sum of squares that rounding the data could add.
+The sums give the *rounding_ss*: the greatest sum of squares that rounding the data could add.
 
-- If SSE is below the noise, the fit is perfect, and there is no scatter to test against.
-- If a term explains less than the noise, and does not stand out from any real scatter, it is zero.
+- If SSE is below the rounding_ss, the fit is perfect, and there is no scatter to test against.
+- If a term explains less than the rounding_ss, and does not stand out from any real scatter, it is zero.
 - If a variable varies by less than its own rounding, it is constant.
 
 Coefficients, SSE and standard errors stay exact. Only tests and reports follow this rule.
@@ -35,8 +35,8 @@ EPSILON_SQUARED = Ratio(1, 2**EPSILON_BITS)
 # This share of a sum of squares is 4 millionths of its square root, too little to see in a report.
 NEGLIGIBLE = Ratio(1, 2**36)
 
-# Real rounding leaves an SSE near the noise. An SSE below this share of the noise means that the
-# noise comes from one huge or heavily weighted point, which the fit passes through. The noise then
+# Real rounding leaves an SSE near the rounding_ss. An SSE below this share of the rounding_ss means that the
+# rounding_ss comes from one huge or heavily weighted point, which the fit passes through. The rounding_ss then
 # says nothing about the other points.
 ONE_POINT_DOMINATES = Ratio(1, 2**60)
 
@@ -64,34 +64,34 @@ def may_be_rounded(totals: Totals, term: int) -> bool:
     )
 
 
-def noise_of_term(totals: Totals, term: int) -> Ratio:
+def rounding_ss_of_term(totals: Totals, term: int) -> Ratio:
     """Σw(ε·t)², the most that rounding can have moved a term's values; 0 if they are exact."""
     return totals.total(term, term) * EPSILON_SQUARED if may_be_rounded(totals, term) else ZERO
 
 
-def noise_of_fit(model: Model, solution: Solution, tss: Ratio, of_y: Ratio) -> Ratio:
-    """The noise of a fit, given its total sum of squares and the noise of y alone."""
+def rounding_ss_of_fit(model: Model, solution: Solution, tss: Ratio, of_y: Ratio) -> Ratio:
+    """The rounding_ss of a fit, given its total sum of squares and the rounding_ss of y alone."""
     # A steep curve magnifies the rounding of x, and a heavy weight that of its one point. Those
     # estimates can be far too high, so they may hide only what would be too small to see.
     too_small_to_see = tss * NEGLIGIBLE
-    noise = of_y + min(_noise_from_x(model.totals, solution), too_small_to_see)
+    rounding_ss = of_y + min(_rounding_ss_from_x(model.totals, solution), too_small_to_see)
     is_weighted = model.known_sigma or model.totals.is_weighted
     if is_weighted and not is_only_rounding(tss, of_y, model):
-        noise = min(noise, too_small_to_see)
+        rounding_ss = min(rounding_ss, too_small_to_see)
     if model.known_sigma:  # SSE is then χ², which counts in units of σ.
-        noise = min(noise, NEGLIGIBLE)
+        rounding_ss = min(rounding_ss, NEGLIGIBLE)
     sse = solution.sse
-    one_point_dominates = sse < noise * ONE_POINT_DOMINATES and float(sse) > 0
-    return ZERO if one_point_dominates else noise
+    one_point_dominates = sse < rounding_ss * ONE_POINT_DOMINATES and float(sse) > 0
+    return ZERO if one_point_dominates else rounding_ss
 
 
-def _noise_from_x(totals: Totals, solution: Solution) -> Ratio:
-    """The noise that comes from rounding x.
+def _rounding_ss_from_x(totals: Totals, solution: Solution) -> Ratio:
+    """The rounding_ss that comes from rounding x.
 
     That moves the fitted curve f by ε·x·f′(x). It also leaves the residuals slightly correlated
     with x, so that some of them leak into the curve.
     """
-    noise = ZERO
+    rounding_ss = ZERO
     powers = [(k, *totals.terms.powers[k]) for k in solution.fitted if k]
     for x in range(1, totals.terms.x_count + 1):
         if may_be_rounded(totals, x):
@@ -100,17 +100,17 @@ def _noise_from_x(totals: Totals, solution: Solution) -> Ratio:
             # The residuals leak in proportion to the size of x over its spread.
             spread = totals.centred(x, x) if 0 in solution.fitted else ZERO
             leak = solution.sse.roughly() * (totals.total(x, x) / spread if spread else 1)
-            size = (noise + sum_of_squares(totals, slope) + leak).root()
-            noise = size * size  # A root has few bits, so the fraction cannot keep growing.
-    return noise * EPSILON_SQUARED
+            size = (rounding_ss + sum_of_squares(totals, slope) + leak).root()
+            rounding_ss = size * size  # A root has few bits, so the fraction cannot keep growing.
+    return rounding_ss * EPSILON_SQUARED
 
 
-def is_only_rounding(variation: Ratio, noise: Ratio, model: Model) -> bool:
-    """Whether a variable's sum of squares about its mean is no more than its own noise."""
-    if not variation < noise:
+def is_only_rounding(variation: Ratio, rounding_ss: Ratio, model: Model) -> bool:
+    """Whether a variable's sum of squares about its mean is no more than its own rounding_ss."""
+    if not variation < rounding_ss:
         return False
-    noise *= _evenness(model)
-    return variation < noise and not ZERO < variation < noise * ONE_POINT_DOMINATES
+    rounding_ss *= _evenness(model)
+    return variation < rounding_ss and not ZERO < variation < rounding_ss * ONE_POINT_DOMINATES
 
 
 def _evenness(model: Model) -> Ratio:
@@ -133,23 +133,23 @@ def is_nearly_constant(n: int, sum_t: int, sum_tt: int) -> bool:
 class Rounding:
     """Tells which coefficients, sums and residuals of one solution are only rounding."""
 
-    def __init__(self, solution: Solution, noise: Ratio) -> None:
-        self.solution, self.noise = solution, noise
-        self.is_perfect = bool(noise) and solution.sse < noise
+    def __init__(self, solution: Solution, rounding_ss: Ratio) -> None:
+        self.solution, self.ss = solution, rounding_ss
+        self.is_perfect = bool(rounding_ss) and solution.sse < rounding_ss
 
     @cached_property
     def _least_finding(self) -> Ratio:
         """The least sum of squares that a term must explain to count."""
-        if self.is_perfect or not self.noise:
-            return self.noise
-        # Over many points the noise adds up, and could hide a term that the scatter does not.
+        if self.is_perfect or not self.ss:
+            return self.ss
+        # Over many points the rounding_ss adds up, and could hide a term that the scatter does not.
         scatter = self.solution.sse.roughly() / self.solution.totals.n
-        return min(self.noise, scatter * NEGLIGIBLE)
+        return min(self.ss, scatter * NEGLIGIBLE)
 
     @cached_property
     def zero_terms(self) -> list[int]:
         """The fitted terms whose coefficients are zero but for rounding."""
-        if not self.noise:
+        if not self.ss:
             return []
         solution, zeros = self.solution, list[int]()
         total, terms = solution.totals.total, solution.totals.terms
@@ -179,13 +179,13 @@ class Rounding:
 
         `left` is Σa², and `right` is Σb².
         """
-        is_zero = self.noise and product * product < EPSILON_SQUARED * left * right
+        is_zero = self.ss and product * product < EPSILON_SQUARED * left * right
         return ZERO if is_zero else product
 
     def total(self, i: int, j: int) -> Ratio:
         """Σw·tᵢ·tⱼ, or 0 if all that is left of it is rounding."""
         total = self.solution.totals.total
-        if not self.noise:  # Σy² may then be unknown, so it must not be read.
+        if not self.ss:  # Σy² may then be unknown, so it must not be read.
             return total(i, j)
         return self.product(total(i, j), total(i, i), total(j, j))
 
@@ -199,7 +199,7 @@ class WithoutRounding(Wrapped):
         self._is_perfect = rounding.is_perfect
         # Of terms that nearly repeat one another, each may look like zero although they cannot all
         # be left out. So the refit is shown only if its SSE is higher by no more than rounding.
-        allowed = rounding.noise * len(rounding.zero_terms)
+        allowed = rounding.ss * len(rounding.zero_terms)
         self._shown = refitted if refitted is full or refitted.sse < full.sse + allowed else full
 
     def coefficient(self, k: int) -> Quantity:

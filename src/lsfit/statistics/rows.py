@@ -97,7 +97,7 @@ class ExactRow(Row):
 
     @property
     def leverage(self) -> Quantity:
-        return self._solution.leverage(*self._terms)
+        return self._solution.unscaled_variance(*self._terms)
 
     def constant(self, value: Quantity) -> Quantity:
         return value
