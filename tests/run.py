@@ -5,7 +5,6 @@ python3 tests/run.py bare [pytest arguments]    with pytest alone installed
 python3 tests/run.py oldest-numpy [pytest arguments]
 python3 tests/run.py lint
 python3 tests/run.py speed [words that select rows]
-python3 tests/run.py survey [words that select rows]
 python3 tests/run.py limits [words that select parts]
 python3 tests/run.py accuracy
 """
@@ -58,7 +57,7 @@ def main(task="", *arguments):
         run(python, "-m", "ruff", "check", ".")
         run(python, "-m", "ruff", "format", "--check", ".")
         run(python, "-m", "mypy", "--strict", "src")
-    elif task in ("speed", "survey", "limits", "accuracy"):
+    elif task in ("speed", "limits", "accuracy"):
         run(install("benchmark"), "-m", f"benchmarks.{task}", *arguments, PYTHONPATH="tests")
     elif task in ("bare", "oldest-numpy"):
         run(install(task, f"{task}-{VERSION}"), "-m", "pytest", *arguments)

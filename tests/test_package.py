@@ -59,7 +59,7 @@ LAYERS = [
     ["_input"],
     ["_fast"],
     ["_exact"],
-    ["errors"],
+    ["_vectors", "errors"],
 ]
 
 

@@ -4,9 +4,11 @@ A model's *terms* are 1, the powers of x or the predictors, and y. The *totals* 
 the points of each product of two terms: N, Σx, Σxy and so on.
 """
 
-from collections.abc import Iterable
-from typing import Literal, overload
+from collections.abc import Iterable, Iterator
+from math import fsum, log
+from typing import Any, Literal, overload
 
+from ._exact.column import ArrayBlock, Block
 from ._exact.ratio import Ratio
 from ._exact.terms import LINE, Terms
 from ._exact.transforms import reweighted
@@ -25,12 +27,12 @@ from ._input.points import Points
 from ._input.sigma import weight_of
 from ._input.tables import Table
 from ._input.types import NanPolicy, Number, Numbers, Rows, Sigma
+from ._vectors import listed, numpy, valid_rows
 from .results.accumulator import Sums
 from .results.basis import BasisFit
 from .results.fit import Fit
 from .results.polynomial import LineFit, PolynomialFit, polynomial_fit
 from .solution.model import Model
-from .statistics.log_weights import LogWeights
 from .sums import accumulate
 
 
@@ -141,14 +143,34 @@ def fit_basis(
 
 def model_of(terms: Terms, points: Points, intercept: Ratio | None) -> Model:
     """Sum the points, and put the totals together with the user's choices."""
-    blocks, logs = points.with_arrays(), LogWeights() if points.has_weights else None
-    totals = accumulate(terms, logs.watch(blocks) if logs else blocks)
+    logs: list[float] = []
+    blocks = points.with_arrays()
+    totals = accumulate(terms, _noting_logs(blocks, logs) if points.has_weights else blocks)
     if points.sigma is not None:  # One σ gives every point the same weight.
         totals = reweighted(totals, weight_of(points.sigma))
-    known_sigma, log_weights = points.known_sigma, logs.total if logs else None
+    known_sigma, log_weights = points.known_sigma, fsum(logs) if points.has_weights else None
     return Model(
         totals, terms.degree, intercept, None, known_sigma, points.sigma, None, log_weights
     )
+
+
+def _noting_logs(
+    blocks: Iterable[Block | ArrayBlock], logs: list[float]
+) -> Iterator[Block | ArrayBlock]:
+    """Pass the blocks on, and append the Σ ln w of each to `logs`. The likelihood needs it."""
+    for block in blocks:
+        yield block
+        logs.append(_log_weights(block))
+
+
+def _log_weights(block: Block | ArrayBlock) -> float:
+    w: Any = block.weights
+    if isinstance(block, Block):
+        return fsum(map(log, w.values)) - len(w) * log(w.scale or 1)
+    valid, rest = valid_rows(w, block.columns), 0.0
+    if not valid.all():  # A weight is nan too if no float was found for its 1/σ².
+        w, rest = w[valid], fsum(map(_log_weights, block.read(listed((w != w).nonzero()[0]))))
+    return rest + float(numpy().log(w, dtype=float).sum())
 
 
 Parts = Sums | Literal[0]  # To a type checker, sum() of a list of Sums may also be 0.

@@ -10,7 +10,6 @@ import subprocess
 import sys
 from fractions import Fraction
 from functools import partial
-from unittest import mock
 
 import mpmath
 import numpy as np
@@ -233,57 +232,86 @@ def curve(n, kind, wrap):
     return ours, {name: peer}
 
 
-def diagnostics(n, predictors):
-    rows, y = generator.normal(size=(n, predictors)), generator.normal(size=n)
-    fit, peer = lsfit.fit_multiple(rows, y), sm.OLS(y, sm.add_constant(rows)).fit()
+CONTAINERS = {
+    "lists": np.ndarray.tolist,
+    "arrays": np.asarray,
+    "pandas": lambda array: (pd.DataFrame if array.ndim > 1 else pd.Series)(array),
+}
+
+
+def of_each_row(n, what, container="arrays", predictors=5, gap=1):
+    """A `gap` of 1e-6 makes two predictors so alike that every row is worked exactly."""
+    table, y = generator.normal(size=(n, predictors)), generator.normal(size=n)
+    if gap < 1:
+        table[:, 1] = table[:, 0] + gap * table[:, 1]
+    rows, y, groups = map(CONTAINERS[container], (table, y, np.arange(n) * 7 % min(50, n // 3)))
+
+    def design():
+        return sm.add_constant(np.asarray(rows))
 
     def influence():
         # Its own external residuals refit the model n times, so convert the internal ones.
         found = peer.get_influence()
         r = found.resid_studentized_internal
         external = r * np.sqrt((peer.df_resid - 1) / (peer.df_resid - r * r))
+        durbin_watson = sm.stats.durbin_watson(peer.resid)
+        return found.hat_matrix_diag, external, found.cooks_distance, durbin_watson
+
+    def robust(kind, ours, theirs):
         return (
-            found.hat_matrix_diag,
-            external,
-            found.cooks_distance,
-            sm.stats.durbin_watson(peer.resid),
+            lambda: lsfit.fit_multiple(rows, y).robust_table(rows, y, **ours),
+            lambda: sm.OLS(np.asarray(y), design()).fit(cov_type=kind, cov_kwds=theirs).pvalues,
         )
 
-    return partial(fit.diagnostics, rows, y), {"statsmodels": influence}
-
-
-def band_or_robust_errors(n, what, predictors=5):
-    rows, y = generator.normal(size=(n, predictors)), generator.normal(size=n)
-    fit, design = lsfit.fit_multiple(rows, y), sm.add_constant(rows)
-    peer, groups = sm.OLS(y, design).fit(), generator.integers(0, 50, n)
-    if what == "band":
-        return partial(fit.prediction_band, rows), {
-            "statsmodels": lambda: peer.get_prediction(design).conf_int(obs=True)
-        }
+    fit, peer = lsfit.fit_multiple(rows, y), sm.OLS(np.asarray(y), design()).fit()
     ours, theirs = {
-        "HC3": ({}, {}),
-        "HAC": ({"lags": 10}, {"maxlags": 10, "use_correction": True}),
-        "cluster": ({"groups": groups}, {"groups": groups}),
+        "diagnostics": (partial(fit.diagnostics, rows, y), influence),
+        "prediction_band": (
+            partial(fit.prediction_band, rows),
+            lambda: peer.get_prediction(design()).conf_int(obs=True),
+        ),
+        "fit and robust_table": robust("HC3", {}, {}),
+        "fit and robust_table, lags": robust("HAC", {"lags": 10}, {"maxlags": 10}),
+        "fit and robust_table, groups": robust(
+            "cluster", {"groups": groups}, {"groups": np.asarray(groups)}
+        ),
     }[what]
-    return partial(fit.robust_table, rows, y, **ours), {
-        "statsmodels": lambda: sm.OLS(y, design).fit(cov_type=what, cov_kwds=theirs).pvalues
+    return ours, {"statsmodels": theirs}
+
+
+def of_each_row_of_a_curve(n, what, container):
+    """The peer gets the curve's derivatives as predictors, which its user must work out."""
+    t = generator.uniform(1, 5, n)
+    x, y = map(CONTAINERS[container], (t, 90 * np.exp(-t / 2) + generator.normal(0, 0.5, n)))
+    fit = lsfit.fit_exponential(x, y, errors="absolute")
+
+    def values():
+        return fit.a * np.exp(fit.b * np.asarray(x))
+
+    def linear():
+        return sm.OLS(np.asarray(y) - (f := values()), np.column_stack([f, f * t])).fit()
+
+    ours, name, peer = {
+        "predict": (partial(fit.predict, x), "NumPy", lambda: values().tolist()),
+        "diagnostics": (
+            partial(fit.diagnostics, x, y),
+            "statsmodels",
+            lambda: linear().get_influence().cooks_distance,
+        ),
+        "prediction_band": (
+            partial(fit.prediction_band, x),
+            "statsmodels",
+            lambda: linear().get_prediction().conf_int(obs=True),
+        ),
+    }[what]
+    return ours, {name: peer}
+
+
+def extending(n):
+    rows, y = generator.normal(size=(n, 5)), generator.normal(size=n)
+    return lambda: lsfit.Sums(predictors=5).extend(rows, y), {
+        "NumPy": lambda: (table := np.column_stack([np.ones(n), rows, y])).T @ table
     }
-
-
-def whole_lists(n, what, predictors=5):
-    """The peer is lsfit itself, working each row out exactly, as its 0.2.0 did."""
-    rows, y = [column("gaussian", predictors) for _ in range(n)], column("gaussian", n)
-    fit = lsfit.fit_multiple(rows, y)
-    if what == "band":
-        return partial(fit.prediction_band, rows), {
-            "row by row": lambda: [fit.prediction_interval(row) for row in rows]
-        }
-
-    def row_by_row():
-        with mock.patch("lsfit._fast.shortest_to_evaluate", math.inf):
-            return fit.diagnostics(rows, y)
-
-    return partial(fit.diagnostics, rows, y), {"row by row": row_by_row}
 
 
 def line_with_errors(n):
@@ -330,6 +358,7 @@ def after_a_fit(n, what, degree=1):
             lambda: str(lsfit.fit_line(x, y).summary()),
             {"statsmodels": lambda: str(sm.OLS(y, sm.add_constant(x)).fit().summary())},
         ),
+        "explain": (partial(fit.explain, x, y), {"statsmodels": lambda: str(peer.summary())}),
         "plot": (lambda: str(fit.plot(x, y)), {"Matplotlib": drawn}),
     }[what]
 
@@ -399,6 +428,13 @@ CURVES = [
     *["fit_exponential", "fit_power", "fit_logarithmic", "fit_basis"],
     *["fit_exponential, absolute", "fit_power, sigma", "fit_line, sigma"],
 ]
+EACH_ROW = {
+    "diagnostics": 0.55,
+    "prediction_band": 0.55,
+    "fit and robust_table": 2,
+    "fit and robust_table, lags": 0.7,
+    "fit and robust_table, groups": 0.7,
+}
 STATISTICS, NUMPY = {"statistics": statistics_pair}, {"NumPy": numpy_pair}
 
 # The work, its number of points, how to prepare it, and the least acceptable ratio.
@@ -414,22 +450,33 @@ FLOORS = [
     ("rolling_line, size 60", 10**5, rolling_lines, 4),
     ("script: start, import, degree 2", 10**4, script, 2),
     ("arrays: line", 10**6, partial(arrays, degree=1), 2),
-    ("arrays: weighted line", 10**6, partial(arrays, degree=1, weighted=True), 0.65),
+    ("arrays: weighted line", 10**6, partial(arrays, degree=1, weighted=True), 1),
     ("arrays: degree 2", 10**6, partial(arrays, degree=2), 1.1),
     ("arrays: 10 predictors with errors and p", 10**5, partial(large_model, predictors=10), 1.2),
     ("arrays: 100 predictors with errors and p", 10**4, partial(large_model, predictors=100), 0.15),
-    ("arrays: diagnostics, 5 predictors", 30_000, partial(diagnostics, predictors=5), 0.08),
-    ("arrays: prediction_band", 30_000, partial(band_or_robust_errors, what="band"), 0.02),
-    ("arrays: robust_table", 30_000, partial(band_or_robust_errors, what="HC3"), 0.1),
-    ("lists: diagnostics, 5 predictors", 3000, partial(whole_lists, what="diagnostics"), 3),
-    ("lists: prediction_band", 3000, partial(whole_lists, what="band"), 3),
+    *[
+        (f"arrays: {what}", 30_000, partial(of_each_row, what=what), floor)
+        for what, floor in EACH_ROW.items()
+    ],
     *nonlinear.FLOORS,
 ]
 
 OTHERS = [
     *nonlinear.OTHERS,
-    ("arrays: robust_table, lags", 30_000, partial(band_or_robust_errors, what="HAC")),
-    ("arrays: robust_table, groups", 30_000, partial(band_or_robust_errors, what="cluster")),
+    *[
+        (f"each row, {container}: {what}{of}", n, partial(prepare, what=what, container=container))
+        for of, prepare, calls in [
+            ("", of_each_row, EACH_ROW),
+            (" of a curve", of_each_row_of_a_curve, ["predict", "diagnostics", "prediction_band"]),
+        ]
+        for what in calls
+        for container in ("lists", "pandas")
+        for n in (30, 3000, 300_000)
+    ],
+    *[
+        (f"nearly collinear: {what}", 3000, partial(of_each_row, what=what, gap=1e-6))
+        for what in [*EACH_ROW][:3]
+    ],
     ("arrays: line, beside linregress too", 10**6, partial(arrays, degree=1, scipy_too=True)),
     (
         "arrays: 10 predictors, DataFrame",
@@ -444,7 +491,13 @@ OTHERS = [
         for container, wrap in [("lists", np.ndarray.tolist), ("arrays", np.asarray)]
         for n in (20, 10**5)
     ],
-    *[(f"diagnostics, {p} predictors", 10**5, partial(diagnostics, predictors=p)) for p in (1, 5)],
+    (
+        "arrays: diagnostics, 1 predictor",
+        10**5,
+        partial(of_each_row, what="diagnostics", predictors=1),
+    ),
+    ("arrays: Sums.extend, 5 predictors", 10**5, extending),
+    ("explain", 100, partial(after_a_fit, what="explain")),
     ("arrays: predict", 10**6, partial(evaluating_arrays, degree=1)),
     ("arrays: residuals", 10**6, partial(evaluating_arrays, degree=1, residuals=True)),
     *[("line, floats", n, lines) for n in (10, 1000, 10**4, 10**5, 10**6)],

@@ -4,6 +4,7 @@ import math
 import subprocess
 import sys
 import warnings
+from fractions import Fraction
 from pathlib import Path
 
 import pytest
@@ -225,3 +226,13 @@ def test_polars_where_there_is_no_numpy():
     assert (
         subprocess.check_output([sys.executable, "-c", code], cwd=source, text=True) == "y = 2*x\n"
     )
+
+
+def test_each_weight_is_the_float_nearest_to_its_inverse_square():
+    g = np.random.default_rng(7)
+    sigmas = np.ldexp(g.uniform(1, 2, 9000), g.integers(-440, 440, 9000))
+    # The squares of these have few bits, or inverses within 2⁻¹⁰⁰ of a float.
+    sigmas[:200] = [*range(1, 101), *(1 + np.arange(-50, 50) * 2.0**-52)]
+    weights = float_pairs.inverse_squares(np.append(sigmas, [0, -1, np.inf, 1e-160, 1e160]))
+    assert weights[:-5].tolist() == [float(Fraction(s) ** -2) for s in sigmas.tolist()]
+    assert np.isnan(weights[-5:]).all()

@@ -57,6 +57,23 @@ class Reference:
         return dot(self.w, [Fraction(v) - mean_a for v in a], [Fraction(v) - mean_b for v in b])
 
 
+def robust_variances(true, lags=0, groups=None):
+    """The diagonal of the sandwich, with Newey and West's weights as they wrote them."""
+    n, variances = len(true.y), []
+    h = [w * dot(t, [dot(row, t) for row in true.inverse]) for t, w in zip(true.design, true.w)]
+    for row in true.inverse:
+        u = [dot(row, t) * w * e for t, w, e in zip(true.design, true.w, true.residuals)]
+        if groups:
+            sums = [dot(u, [label == g for label in groups]) for g in set(groups)]
+            variances.append(dot(sums, sums) * len(sums) * (n - 1) / (len(sums) - 1) / true.df)
+        elif lags:
+            cross = sum((1 - Fraction(k, lags + 1)) * dot(u, u[k:]) for k in range(1, lags + 1))
+            variances.append((dot(u, u) + 2 * cross) * n / true.df)
+        else:
+            variances.append(sum((move / (1 - v)) ** 2 for move, v in zip(u, h)))
+    return variances
+
+
 def powers(x, degree):
     return [[Fraction(v) ** k for k in range(degree + 1)] for v in x]
 

@@ -209,7 +209,7 @@ CURVES = {
 
 
 @pytest.mark.parametrize("name", CURVES)
-def test_any_container_and_order_give_the_same_bits(name):
+def test_any_container_and_order_give_the_same_fit(name):
     np, (fitter, options, f, _) = need("numpy"), CURVES[name]
     g = np.random.default_rng(1)
     x = g.uniform(1, 7, 1200)
@@ -219,7 +219,9 @@ def test_any_container_and_order_give_the_same_bits(name):
         fitter(*columns, nan_policy="omit", **options)
         for columns in [(x, y), (x.tolist(), y.tolist()), (iter(x[::-1]), y[::-1])]
     ]
-    assert len({(fit.a, fit.b, fit.b_stderr, fit.sse, fit.n) for fit in fits}) == 1
+    first, *others = ([fit.a, fit.b, fit.b_stderr, fit.sse, fit.n] for fit in fits)
+    # A search is promised to 1e-8. A line through logarithms is exact, so it keeps every bit.
+    assert others == [close(first, 1e-8) if options else first] * 2
     residuals = fits[0].residuals(x, y)
     assert repr(residuals) == repr([b - fits[0](a) for a, b in zip(x.tolist(), y.tolist())])
 

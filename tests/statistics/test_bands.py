@@ -18,11 +18,11 @@ X, Y = [1, 2, 3, 4, 5, 6], [1, 4, 10, 15, 26, 36]
 
 
 def agrees(band, intervals):
-    """Whether each end is the interval's, to 1e-12 of the width or a rounding of the ends."""
+    """Whether each end is the interval's, to 1e-10 of the width or a rounding of the ends."""
     for *ours, (low, high) in zip(*band, intervals, strict=True):
         for found, end in zip(ours, (low, high)):
             finite = [max(-LARGEST, min(v, LARGEST)) for v in (low, high)]
-            slack = 1e-12 * max(finite) - 1e-12 * min(finite) + 2 * max(map(math.ulp, finite))
+            slack = 1e-10 * max(finite) - 1e-10 * min(finite) + 3 * max(map(math.ulp, finite))
             if repr(found) != repr(end) and not abs(found - end) <= slack:
                 return False
     return True

@@ -93,6 +93,14 @@ def test_a_quadratic_read_backwards(offset, sign):
     assert fit.x_for(32).interval[::sign][1] == sign * math.inf  # the vertex comes first
 
 
+@pytest.mark.parametrize("unit", [1e-20, 1e20])
+def test_a_quadratic_read_backwards_in_any_unit_of_x(unit):
+    fit = lsfit.fit_polynomial([k * unit for k in range(5)], [0, 10, 18, 25, 29], 2)
+    low, high = fit.x_for(20).interval
+    bands = [fit.prediction_interval(low).high, fit.prediction_interval(high).low]
+    assert bands == close([20, 20], 1e-12)
+
+
 def test_the_ends_of_reading_a_quadratic():
     perfect = lsfit.fit_polynomial([1, 2, 3, 4], [1, 4, 9, 16], 2)
     assert perfect.x_for(2) == (math.sqrt(2), 0, (math.sqrt(2), math.sqrt(2)))

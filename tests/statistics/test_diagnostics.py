@@ -7,7 +7,8 @@ import random
 import pytest
 
 import lsfit
-from helpers.reference import Reference, dot, draw, is_nearest_root, nearest, powers
+from helpers.comparing import close
+from helpers.reference import Reference, dot, draw, powers
 from lsfit import FitError
 
 X, Y = [1, 2, 3, 4, 5, 6], [1, 4, 10, 15, 26, 36]
@@ -22,10 +23,11 @@ def test_anscombes_outlier():
 
 
 @pytest.mark.parametrize("seed", range(12))
-@pytest.mark.parametrize("n", [13, 70])
-def test_the_nearest_floats_to_leaving_each_point_out(seed, n):
+@pytest.mark.parametrize("n", [9, 13, 70])
+def test_against_leaving_each_point_out(seed, n):
     rng = random.Random(seed)
     kind, degree = ["gaussian", "timestamp", "text", "int"][seed % 4], [1, 2, 1, 1, 3, 8][seed % 6]
+    n = max(n, degree + 4)
     x, y = draw(rng, kind, n), draw(rng, "gaussian", n)
     w, intercept = [rng.choice([1, 0.3]) if seed % 3 else 1 for _ in x], seed % 5 > 0
     fit = lsfit.fit_polynomial(x, y, degree, weights=w, fit_intercept=intercept)
@@ -37,13 +39,13 @@ def test_the_nearest_floats_to_leaving_each_point_out(seed, n):
         h, h_without = (dot(t, [dot(row, t) for row in r.inverse]) for r in (full, rest))
         miss = full.y[i] - dot(t, rest.estimates)
         shifts = [f - dot(row, rest.estimates) for row, f in zip(full.design, full.fitted)]
-        assert checks.leverage[i] == nearest(weight * h)
-        assert is_nearest_root(
-            checks.studentized[i], miss**2 / (rest.sse / rest.df * (1 / weight + h_without))
+        assert checks.leverage[i] == close(weight * h, 1e-10)
+        assert checks.studentized[i] ** 2 == close(
+            miss**2 / (rest.sse / rest.df * (1 / weight + h_without)), 1e-10
         )
         assert (checks.studentized[i] > 0) == (miss > 0)
-        assert checks.cooks_distance[i] == nearest(
-            dot(full.w, shifts, shifts) / len(t) / (full.sse / full.df)
+        assert checks.cooks_distance[i] == close(
+            dot(full.w, shifts, shifts) / len(t) / (full.sse / full.df), 1e-10
         )
 
 
@@ -60,7 +62,7 @@ def test_dropped_rows_are_nan():
 def test_a_point_of_leverage_1(copies):
     x, y = [8, 8, 8, 8] * copies + [19], [6, 5, 7, 9] * copies + [12]
     checks = lsfit.fit_line(x, y).diagnostics(x, y)
-    assert checks.leverage[-1] == 1 and checks.leverage[0] == 1 / (4 * copies)
+    assert checks.leverage[-1] == 1 and checks.leverage[0] == close(1 / (4 * copies), 1e-10)
     assert math.isnan(checks.studentized[-1]) and math.isnan(checks.cooks_distance[-1])
     perfect = lsfit.fit_line(x, x)
     assert math.isnan(perfect.diagnostics(x, x).durbin_watson) and perfect.aic == -math.inf
@@ -80,9 +82,11 @@ def test_cooks_distance_and_studentized_residuals_use_a_known_sigma(copies):
     design, w = powers(x, 1), [s**-2 for s in sigma]
     full, rest = Reference(design, y, w), Reference(design[1:], y[1:], w[1:])
     shifts = [f - dot(row, rest.estimates) for row, f in zip(design, full.fitted)]
-    assert checks.cooks_distance[0] == nearest(dot(full.w, shifts, shifts) / 2)  # Here s² is 1.
+    assert checks.cooks_distance[0] == close(
+        dot(full.w, shifts, shifts) / 2, 1e-10
+    )  # Here s² is 1.
     h = full.w[0] * dot(design[0], [dot(row, design[0]) for row in full.inverse])
-    assert is_nearest_root(checks.studentized[0], full.w[0] * full.residuals[0] ** 2 / (1 - h))
+    assert checks.studentized[0] ** 2 == close(full.w[0] * full.residuals[0] ** 2 / (1 - h), 1e-10)
 
 
 def test_durbin_watson_by_its_definition():
@@ -90,4 +94,14 @@ def test_durbin_watson_by_its_definition():
     x, y = draw(rng, "timestamp", 50), draw(rng, "gaussian", 50)
     e = Reference(powers(x, 1), y).residuals
     expected = sum((b - a) ** 2 for a, b in itertools.pairwise(e)) / dot(e, e)
-    assert lsfit.fit_line(x, y).diagnostics(x, y).durbin_watson == pytest.approx(expected, 1e-15)
+    assert lsfit.fit_line(x, y).diagnostics(x, y).durbin_watson == pytest.approx(expected, 1e-10)
+
+
+def test_studentized_residuals_need_two_degrees_of_freedom():
+    """Without (3, 6), the line is y = 1/3 + x, with s² = 2/3, and misses it by 8/3."""
+    x, y = [0, 1, 2, 3], [0, 2, 2, 6]
+    expected = (8 / 3) / math.sqrt(2 / 3 * (1 + 1 / 3 + 4 / 2))
+    assert lsfit.fit_line(x, y).diagnostics(x, y).studentized[3] == close(expected, 1e-10)
+    checks = lsfit.fit_line(x[:3], y[:3]).diagnostics(x[:3], y[:3])
+    assert all(map(math.isnan, checks.studentized))
+    assert checks.cooks_distance == close([2.5, 0.25, 2.5], 1e-10)

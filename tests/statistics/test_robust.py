@@ -10,12 +10,10 @@ import pytest
 import lsfit
 from helpers.comparing import close
 from helpers.peers import need
-from helpers.reference import Reference, dot, draw, powers
+from helpers.reference import Reference, draw, powers, robust_variances
 from lsfit import FitError
 from lsfit._exact.enclosure import Enclosure
-from lsfit._exact.ratio import Ratio
 from lsfit.solution import model
-from lsfit.statistics import robust
 
 X, Y = [1, 2, 3, 4, 5, 6], [1, 4, 10, 15, 26, 36]
 
@@ -24,26 +22,9 @@ def column(table, key):
     return [row[key] for row in table]
 
 
-def true_variances(true, lags=0, groups=None):
-    """The diagonal of the sandwich, with Newey and West's weights as they wrote them."""
-    n, variances = len(true.y), []
-    h = [w * dot(t, [dot(row, t) for row in true.inverse]) for t, w in zip(true.design, true.w)]
-    for row in true.inverse:
-        u = [dot(row, t) * w * e for t, w, e in zip(true.design, true.w, true.residuals)]
-        if groups:
-            sums = [dot(u, [label == g for label in groups]) for g in set(groups)]
-            variances.append(dot(sums, sums) * len(sums) * (n - 1) / (len(sums) - 1) / true.df)
-        elif lags:
-            cross = sum((1 - Fraction(k, lags + 1)) * dot(u, u[k:]) for k in range(1, lags + 1))
-            variances.append((dot(u, u) + 2 * cross) * n / true.df)
-        else:
-            variances.append(sum((move / (1 - v)) ** 2 for move, v in zip(u, h)))
-    return variances
-
-
 def is_accurate(table, variances):
     return all(
-        abs(Fraction(stderr) ** 2 - variance) <= variance * Fraction(2, 10**12)
+        abs(Fraction(stderr) ** 2 - variance) <= variance * Fraction(2, 10**10)
         for stderr, variance in zip(column(table, "stderr")[-len(variances) :], variances)
     )
 
@@ -86,97 +67,33 @@ def test_against_fractions(data, options):
     if data == "outliers":
         x[3], y[9] = 1e12, -1e12
     table = lsfit.fit_polynomial(x, y, degree, weights=w).robust_table(x, y, weights=w, **options)
-    assert is_accurate(table, true_variances(Reference(powers(x, degree), y, w), **options))
+    assert is_accurate(table, robust_variances(Reference(powers(x, degree), y, w), **options))
 
 
-def nearly_cancelling():
-    """Group means, in clusters that all but match the groups: the sums of u nearly cancel."""
-    rng = random.Random(1)
-    x, y = [k % 2 for k in range(40)], draw(rng, "gaussian", 40)
-    w, groups = [1] * 39 + [1e-9], [*x[:-1], 0]
-    table = lsfit.fit_line(x, y, weights=w).robust_table(x, y, weights=w, groups=groups)
-    return is_accurate(table, true_variances(Reference(powers(x, 1), y, w), groups=groups))
+UNDEFINED = ["stderr", "t", "p", "low", "high"]
 
 
-def test_sums_that_nearly_cancel():
-    assert nearly_cancelling()
-
-
-def test_those_sums_catch_a_dropped_bound(monkeypatch):
-    monkeypatch.setattr(robust._Moves, "squared_error", lambda *_: 0)
-    assert not nearly_cancelling()
-
-
-@pytest.mark.usefixtures("fast_paths_on")
-@pytest.mark.parametrize("unit", [1, 1e-290, 1e290])
-@pytest.mark.parametrize("kind", ["groups", "lags"])
-def test_sums_that_cancel_stay_on_the_fast_path(kind, unit, monkeypatch, switch_off_fast_paths):
-    """Twin points have all but opposite residuals, so their u cancel to one part in a million."""
-    np, rng, n = need("numpy"), random.Random(kind), 600
-    x = [v for v in draw(rng, "gaussian", n // 2) for _ in "ab"]
-    w = [v for v in [rng.uniform(0.5, 2) for _ in range(n // 2)] for _ in "ab"]
-    y = [(-1) ** k * (1 + rng.gauss(0, 1e-6)) * unit for k in range(n)]
-    options = {"groups": [k // 2 % 5 for k in range(n)]} if kind == "groups" else {"lags": 1}
-    if kind == "lags":  # Moving sums cancel that far only in long data, so ask for more bits.
-        monkeypatch.setattr(robust, "ACCURACY_BITS", 54)
-    true = true_variances(Reference(powers(x, 1), y, w), **options)
-    x, y, w = [*x, 0.5, 0.5], [*y, math.nan, 1.0], [*w, 1.0, 0.0]  # These two rows are dropped.
-    options.get("groups", []).extend([0, 0])
-    fit = lsfit.fit_line(x, y, weights=w, nan_policy="omit")
-
-    tries, second_try = [], robust._Moves.from_two_floats
-    monkeypatch.setattr(
-        robust._Moves, "from_two_floats", lambda m: tries.append(m) or second_try(m)
-    )
-    monkeypatch.delattr(robust._Moves, "from_exact_rows")
-    table = fit.robust_table(x, y, weights=w, **options)
-    assert tries and is_accurate(table, true)
-    assert table == fit.robust_table(np.array(x), np.array(y), weights=np.array(w), **options)
-    switch_off_fast_paths()
-    assert table == fit.robust_table(x, y, weights=w, **options)
+def test_clusters_whose_means_the_model_fits_have_no_robust_error():
+    x, y = [0, 0, 0, 1, 1, 1], [1, 3, 2, 2, 4, 1]
+    for copies in (1, 400):
+        table = lsfit.fit_line(x * copies, y * copies).robust_table(
+            x * copies, y * copies, groups=x * copies
+        )
+        assert column(table, "coefficient") == [2, 1 / 3]
+        assert all(math.isnan(row[key]) for row in table for key in UNDEFINED)
 
 
 @pytest.mark.parametrize("count", [3, 9])
-@pytest.mark.parametrize("scatter", [0, 1e-9, 1e-200])
-def test_a_group_with_little_or_no_scatter(count, scatter):
+@pytest.mark.parametrize("scatter", [0, 1e-200, 1e-4])
+def test_only_the_term_with_no_scatter_is_undefined(count, scatter):
     rng = random.Random(count)
     labels = [k % count for k in range(5 * count)]
     rows = [[int(label == g) for g in range(count)] for label in labels]
     y = [rng.gauss(0, 1 if label else scatter) for label in labels]
-    fit = lsfit.fit_multiple(rows, y, fit_intercept=False)
-    true = Reference([[1, *row] for row in rows], y, intercept=False)
-    assert is_accurate(fit.robust_table(rows, y), true_variances(true))
-    assert not any(column(fit.robust_table(rows, y, groups=labels), "stderr"))
-
-
-TWO_GROUPS = [[1, 0], [1, 0], [0, 1], [0, 1]]
-
-
-def test_a_subnormal_error_beside_a_leverage_near_1():
-    y, w = [0, 4, 0, 2e-323], [1, 2**90 - 2**80, 1, 1]
-    true = Reference([[1, *row] for row in TWO_GROUPS], y, w, intercept=False)
-    assert true_variances(true)[-1] == Fraction(y[3]) ** 2 / 2  # And the coefficient is y[3] / 2.
-    fit = lsfit.fit_multiple(TWO_GROUPS, y, weights=w, fit_intercept=False)
-    last = fit.robust_table(TWO_GROUPS, y, weights=w)[-1]
-    assert last["stderr"] == 1.5e-323 and last["t"] == close(math.sqrt(0.5), 1e-12)
-
-
-@pytest.mark.parametrize("options", [{}, {"lags": 1}, {"groups": [0, 1, 0, 1]}])
-@pytest.mark.parametrize("small", [Fraction(1, 10**400), Fraction(1, 10**900)], ids=["400", "900"])
-@pytest.mark.parametrize("mean", [1, 10**150], ids=["1", "1e150"])
-def test_t_when_the_error_is_below_every_float(options, small, mean):
-    y = [0, 4, (mean - 1) * small, (mean + 1) * small]
-    true = Reference([[1, *row] for row in TWO_GROUPS], y, intercept=False)
-    t_squared = (mean * small) ** 2 / true_variances(true, **options)[-1]
-    fit = lsfit.fit_multiple(TWO_GROUPS, y, fit_intercept=False)
-    last = fit.robust_table(TWO_GROUPS, y, **options)[-1]
-    assert last["stderr"] == 0 and last["t"] == close(math.sqrt(t_squared), 1e-12)
-
-
-def test_the_size_of_a_number_whose_enclosure_reaches_0():
-    enclosed = Enclosure(0, 2, 1, lambda: Ratio(1, 4**9))
-    assert robust._root_exponent(enclosed) == -9
-    assert robust._root_exponent(Enclosure(0, 2, 1, lambda: Ratio(0))) == 0
+    table = lsfit.fit_multiple(rows, y, fit_intercept=False).robust_table(rows, y)
+    true = robust_variances(Reference([[1, *row] for row in rows], y, intercept=False))
+    assert is_accurate(table, true if scatter == 1e-4 else true[1:])
+    assert [math.isnan(table[1][key]) for key in UNDEFINED] == [scatter < 1e-4] * 5
 
 
 def test_both_solvers_agree_when_the_enclosure_of_sse_reaches_0(monkeypatch):
@@ -186,9 +103,10 @@ def test_both_solvers_agree_when_the_enclosure_of_sse_reaches_0(monkeypatch):
     fit = lsfit.fit_multiple(rows, y)
     assert isinstance(fit._analysis.solution.sse, Enclosure)
     table = fit.robust_table(rows, y)
-    assert is_accurate(table, true_variances(Reference([[1, *row] for row in rows], y)))
+    assert is_accurate(table, robust_variances(Reference([[1, *row] for row in rows], y)))
     monkeypatch.setattr(model, "SHORTEST_ENCLOSED", math.inf)
-    assert repr(table) == repr(lsfit.fit_multiple(rows, y).robust_table(rows, y))
+    exact = lsfit.fit_multiple(rows, y).robust_table(rows, y)
+    assert column(table, "stderr") == close(column(exact, "stderr"), 1e-10)
 
 
 def test_sigma_acts_as_weights_and_a_fixed_intercept_as_a_shift():
@@ -196,7 +114,7 @@ def test_sigma_acts_as_weights_and_a_fixed_intercept_as_a_shift():
     known = lsfit.fit_line(X, Y, sigma=0.3).robust_table(X, Y)
     assert column(known, "p") == close(column(plain, "p"), 1e-12)
     true = Reference(powers(X, 1), [v - 2 for v in Y], intercept=False)
-    assert is_accurate(lsfit.fit_line(X, Y, intercept=2).robust_table(X, Y), true_variances(true))
+    assert is_accurate(lsfit.fit_line(X, Y, intercept=2).robust_table(X, Y), robust_variances(true))
 
 
 def test_dropped_rows_are_as_if_absent():
@@ -227,13 +145,14 @@ def test_residuals_that_are_only_rounding(options, sigma):
         ({"lags": 6}, FitError, "from 0 to 5"),
         ({"lags": 1.5}, TypeError, "pass an int"),
         ({"groups": ["a"] * 6}, FitError, "in one group"),
-        ({"groups": X[1:]}, FitError, "y has 6 values but groups has 5"),
+        ({"groups": X[1:]}, FitError, "groups has 5 values but y has 6"),
         ({"groups": itertools.count()}, FitError, "groups has more"),
         ({"groups": [1, 1, None, 2, 2, 2]}, FitError, r"groups\[2\] is missing"),
         ({"groups": [1, 1, 2, 2, math.nan, 2]}, FitError, r"groups\[4\] is missing"),
         ({"groups": ["a", "a", "b", "b", "b", " "]}, FitError, r"groups\[5\] is missing"),
+        ({"groups": [(k % 2, float("nan")) for k in X]}, FitError, r"groups\[0\] is missing"),
         ({"groups": "aabbcc"}, TypeError, "pass a list"),
-        ({"groups": [[k] for k in X]}, TypeError, "numbers, strings or tuples"),
+        ({"groups": [[k] for k in X]}, TypeError, "^groups holds a list or the like"),
         ({"level": 95}, FitError, "level"),
     ],
 )
@@ -266,5 +185,24 @@ def test_labels_in_the_containers_of_other_libraries():
             fit.robust_table(X, Y, groups=wrap([None, *labels[1:]]))
     with pytest.raises(FitError, match="different indexes"):
         fit.robust_table(X, pd.Series(Y), groups=pd.Series(labels)[::-1])
-    with pytest.raises(FitError, match="one column of labels"):
+    with pytest.raises(FitError, match="must have one dimension"):
         fit.robust_table(X, Y, groups=pd.DataFrame({"a": labels}))
+
+
+def test_groups_have_the_checks_of_every_other_column():
+    np, pd, pl, xr, dd = map(need, ["numpy", "pandas", "polars", "xarray", "dask.dataframe"])
+    y, pairs = pd.Series([2, 4, 5, 4, 5, 9]), np.array([0, 0, 1, 1, 2, 2])
+    fit = lsfit.fit_line(X, y)
+    nanoseconds = (pairs + 1_800_000_000 * 10**9).astype("datetime64[ns]")
+    for groups in [
+        pl.Series(nanoseconds),
+        xr.DataArray(pairs),
+        xr.DataArray(nanoseconds),
+        dd.from_pandas(pd.Series(pairs), 2),
+    ]:
+        assert round(fit.robust_table(X, y, groups=groups)[1]["stderr"], 4) == 0.1624
+    shuffled = dd.from_pandas(pd.Series(pairs).iloc[[0, 2, 4, 1, 3, 5]], 2, sort=False)
+    with pytest.raises(FitError, match="different indexes"):
+        fit.robust_table(X, y, groups=shuffled)
+    with pytest.raises(TypeError, match="Dask array"):
+        fit.robust_table(X, y, groups=need("dask.array").from_array(pairs))

@@ -12,15 +12,14 @@ predictors, then y. A column is made into integers by multiplying it by its *sca
 is a power of two, whose exponent is the column's *places*.
 """
 
-import sys
 from collections.abc import Callable, Generator, Iterator, Sequence
 from typing import Any
 
-from .._exact.column import FLOATS, ArrayBlock, Block, Column
+from .._exact.column import FLOATS, ArrayBlock, Block
 from .._exact.terms import Terms
 from .._exact.totals import Totals
+from .._vectors import numpy, valid_rows
 from . import float_sums, grid, mantissas, packed
-from .formulas import ROWS_AT_A_TIME
 
 # Below these sizes, preparing a kernel costs more than it saves. Tests set them to infinity.
 shortest: float = 120  # This is the fewest points in a block that is to be summed.
@@ -95,9 +94,9 @@ def sum_arrays(terms: Terms, block: ArrayBlock) -> Generator[Totals, None, list[
     Those include every row that has a value that is not finite, or a weight that is not positive.
     """
     from . import arrays
-    from .float_pairs import as_floats, valid_rows
+    from .float_pairs import as_floats
 
-    np, degree, pairs = sys.modules["numpy"], terms.degree, terms.pairs
+    np, degree, pairs = numpy(), terms.degree, terms.pairs
     step = arrays.block_rows(len(block.columns), degree, block.weights is not None)
 
     def taken(rows: Any, convert: Callable[[Any], Any] = np.asarray) -> tuple[Any, list[Any]]:
@@ -134,25 +133,4 @@ def inverse_squares(sigma: Any) -> Any:
     """The weights 1/σ² for an array of σ, with nan in the rows that are unsure or not valid."""
     from . import float_pairs
 
-    np = sys.modules["numpy"]
-    parts = np.array_split(sigma, len(sigma) // ROWS_AT_A_TIME + 1)
-    with np.errstate(all="ignore"):
-        return np.concatenate([*map(float_pairs.inverse_squares, parts)])
-
-
-def multiply_weights(block: ArrayBlock) -> tuple[Column, int, list[int]]:
-    """A few integers and an e, such that their product times 2ᵉ is nearly that of the weights.
-
-    Only the weights of valid rows count. Also returns the rows that the caller must read for
-    itself, because their weights are not known as floats.
-    """
-    from .float_pairs import as_floats, valid_rows
-    from .products import shorter_product
-
-    np, weights = sys.modules["numpy"], as_floats(block.weights)
-    valid, unread = valid_rows(weights, block.columns), []
-    if not valid.all():
-        weights, unread = weights[valid], np.flatnonzero(np.isnan(weights)).tolist()
-    with np.errstate(all="ignore"):
-        factors, exponent = shorter_product(weights)
-    return Column(factors, 1), exponent, unread
+    return float_pairs.inverse_squares(sigma)

@@ -17,12 +17,12 @@ most d products, each below 1.03·2³⁴, to a bin. This is done only below HIGH
 `block_rows` keeps rows·d below 2¹⁸. So these float sums stay below 2⁵³ too.
 """
 
-import sys
 from collections.abc import Callable, Sequence
 from math import log2
 from typing import Any
 
 from .._exact.ratio import Matrix
+from .._vectors import numpy
 from .digits import MANTISSA_WIDTH, Array, cut, cut_mantissas, products_at, times
 
 Pairs = Sequence[tuple[int, int]]  # The positions i and j of the two terms of each sum.
@@ -51,7 +51,7 @@ def sum_products(
 
     The terms are 1, the powers of the first column, and then each later column as it is.
     """
-    np, n = sys.modules["numpy"], len(columns[0])
+    np, n = numpy(), len(columns[0])
     batch = _BATCH if len(columns) < _MANY_COLUMNS else max(n, _BATCH)
     length = -(-n // batch) * batch  # The last batch is filled up with zeros.
     # Digits have signs, so they reach 2^(width − 1), or up to 1% more after a carry. Take the
@@ -81,7 +81,7 @@ def sum_by_exponent(
     weights: Array | None, columns: list[Array], degree: int, pairs: Pairs
 ) -> tuple[list[int], list[int]]:
     """The sums and scales of `sum_products`, for finite floats of any sizes. None is left out."""
-    np, n = sys.modules["numpy"], len(columns[0])
+    np, n = numpy(), len(columns[0])
     variables, offsets, places = cut_mantissas(columns)
     w = ones = np.ones((1, 1, n))
     w_offsets, w_places = 0, [0]
@@ -139,7 +139,7 @@ def _totals(
 
 def _sums(first: Array, second: Array, batch: int, width: int) -> Matrix:
     """Σab for each column a of one group and b of the other."""
-    np = sys.modules["numpy"]
+    np = numpy()
     a, b = (g.reshape(-1, g.shape[2] // batch, batch).transpose(1, 0, 2) for g in (first, second))
     products = (a @ b.transpose(0, 2, 1)).astype(np.int64).sum(axis=0)
     products = products.reshape(*first.shape[:2], *second.shape[:2])
@@ -155,7 +155,7 @@ def _binned_sums(first: Array, second: Array, offsets: Array) -> list[int]:
 
     `offsets` has, for each b and row, the number of zero digits that belong below the product.
     """
-    np = sys.modules["numpy"]
+    np = numpy()
     count, span, places = len(offsets), int(offsets.max()) + 1, len(first) + len(second) - 1
     bins = (offsets + span * np.arange(count)[:, None]).ravel()  # Each b has `span` bins.
     by_place = np.zeros((count, span + places), np.int64)
@@ -169,4 +169,4 @@ def _binned_sums(first: Array, second: Array, offsets: Array) -> list[int]:
 def _joined(by_place: Array, width: int) -> Any:
     """Join digits into Python's integers. The last index counts digits in base 2^width."""
     units = [1 << width * k for k in range(by_place.shape[-1])]
-    return (by_place.astype(object) @ sys.modules["numpy"].array(units, dtype=object)).tolist()
+    return (by_place.astype(object) @ numpy().array(units, dtype=object)).tolist()

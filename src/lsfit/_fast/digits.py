@@ -20,6 +20,7 @@ import sys
 from typing import Any
 
 from .._exact.ratio import LARGEST_EXACT_INT
+from .._vectors import numpy
 
 Array = Any
 
@@ -41,7 +42,7 @@ def cut(columns: list[Array], length: int, width: int) -> tuple[Array, list[int]
     Also returns each column's binary places p, such that its digits spell value·2ᵖ, and a mask of
     the rows that are left out.
     """
-    np, n = sys.modules["numpy"], len(columns[0])
+    np, n = numpy(), len(columns[0])
     rest = np.empty((len(columns), length))
     rest[:, n:] = 0
     for row, column in zip(rest, columns):
@@ -82,7 +83,7 @@ def cut_mantissas(columns: list[Array]) -> tuple[Array, Array, list[int]]:
     The offset is the number of zero digits that belong below the value's own. Only the mantissas
     are scaled, to between 2⁻² and 2¹⁶, so no size of float can overflow or underflow.
     """
-    np, width = sys.modules["numpy"], MANTISSA_WIDTH
+    np, width = numpy(), MANTISSA_WIDTH
     mantissas, exponents = np.frexp(np.array(columns, float))
     least = exponents.min(axis=1)
     offsets, shifts = np.divmod(exponents - least[:, None], width)
@@ -99,7 +100,7 @@ def _leave_out_outliers(values: Array) -> tuple[Array, Array]:
 
     Returns a mask of those rows, and the largest magnitude that remains in each column.
     """
-    np = sys.modules["numpy"]
+    np = numpy()
     largest = np.maximum(values.max(axis=1), -values.min(axis=1))
     sample = abs(values[:, :: values.shape[1] // _SAMPLE_SIZE + 1])
     sample[~(sample < np.inf)] = 0
@@ -120,12 +121,12 @@ def products_at(place: int, digits: Array, factor: Array, out: Array = None) -> 
     """
     low, high = max(place + 1 - len(factor), 0), min(place + 1, len(digits))
     partners = factor[place + 1 - high : place + 1 - low][::-1]
-    return sys.modules["numpy"].einsum("dcn,dn->cn", digits[low:high], partners, out=out)
+    return numpy().einsum("dcn,dn->cn", digits[low:high], partners, out=out)
 
 
 def times(digits: Array, factor: Array, width: int) -> Array:
     """Long multiplication of each column by a factor, which has one column."""
-    np = sys.modules["numpy"]
+    np = numpy()
     result = np.empty((len(digits) + len(factor), *digits.shape[1:]))
     carry, whole = result[-1], np.empty(digits.shape[1:])
     rounder = 1.5 * 2.0 ** (52 + width)  # Floats near this are 2ʷ apart, so adding it rounds.

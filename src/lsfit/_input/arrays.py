@@ -1,12 +1,12 @@
 """Numeric columns of NumPy, pandas, Polars and Arrow, as plain NumPy arrays."""
 
 import re
-import sys
 from collections.abc import Sequence
 from operator import countOf
 from typing import Any
 
 from .._exact.ratio import LARGEST_EXACT_INT
+from .._vectors import numpy
 from .libraries import loaded, masked_rows
 
 # This matches the names that those libraries give to bools, and to ints and floats up to 64 bits.
@@ -22,7 +22,7 @@ def suit_arrays(columns: list[Any]) -> bool:
 
 def _is_numeric(column: Any) -> bool:
     """Whether every value is an int or a float of at most 64 bits, or is missing."""
-    if not sys.modules.get("numpy"):  # Polars and Arrow can be used without NumPy.
+    if not numpy():  # Polars and Arrow can be used without NumPy.
         return False
     kind = getattr(column, "dtype", None) or getattr(column, "type", None)
     name = str(getattr(kind, "name", kind)).lower()

@@ -10,7 +10,15 @@ from typing import Any
 
 from .._exact.column import BLOCK
 from ..errors import FitError
-from .libraries import index_of, loaded, masked_rows, refuse_lazy, refuse_units, with_known_index
+from .libraries import (
+    index_of,
+    loaded,
+    masked_rows,
+    refuse_lazy,
+    refuse_times,
+    refuse_units,
+    with_known_index,
+)
 from .numbers import shown
 
 # These methods give Python values: in Arrow, in NumPy and pandas, and in Polars.
@@ -22,12 +30,12 @@ class Source:
 
     `places` has a text such as "x[#]" for each column that the source gives. Messages put the
     number of a row in place of the #. If the column is a Series or the like, `index` holds the
-    labels of its rows, and `label` is the column's own name.
+    labels of its rows, and `label` is the column's own name. `of_labels` allows dates.
     """
 
     __slots__ = ("_ahead", "data", "index", "label", "name", "places")
 
-    def __init__(self, values: Any, name: str, place: str = "") -> None:
+    def __init__(self, values: Any, name: str, place: str = "", *, of_labels: bool = False) -> None:
         self.name = name
         self.places = [place or name + "[#]"]
         self.index: Any = None
@@ -38,7 +46,7 @@ class Source:
             values = with_known_index(values)
             self.label = getattr(values, "name", None)
             self.index = index_of(values)
-            self.data = _sliceable_or_iterator(values, name)
+            self.data = _sliceable_or_iterator(values, name, of_labels)
             if isinstance(self.data, Iterator):
                 self._ahead = []
 
@@ -86,7 +94,7 @@ def ordered(values: Any, name: str) -> Iterator[Any]:
     )
 
 
-def _sliceable_or_iterator(values: Any, name: str) -> Any:
+def _sliceable_or_iterator(values: Any, name: str, of_labels: bool = False) -> Any:
     """Check a column, and return something that slices by position, or else an iterator."""
     if type(values) in (list, tuple, range):
         return values
@@ -99,7 +107,11 @@ def _sliceable_or_iterator(values: Any, name: str) -> Any:
         )
     if shape and hasattr(type(values), "indexes"):  # An xarray wraps another array.
         values = values.data if hasattr(values.data, "tolist") else values.to_numpy()
-    refuse_units(values, name)  # This cannot wait, as tolist() turns nanoseconds into plain ints.
+    if not of_labels:
+        refuse_times(values, name)  # This cannot wait, as tolist() turns nanoseconds into ints.
+    elif isinstance(values, loaded("polars", "Series")) and values.dtype.is_temporal():
+        values = values.to_physical()  # Its to_list() would drop the nanoseconds.
+    refuse_units(values, name)
     if shape and any(hasattr(values, method) for method in _LIST_METHODS):
         if not hasattr(type(values), "iloc"):
             return values

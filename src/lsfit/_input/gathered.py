@@ -4,7 +4,6 @@ A row is *dropped*, or left out, if it has a missing value or a weight of 0. The
 *blocks* of consecutive rows, which are joined here.
 """
 
-import sys
 from collections.abc import Sequence
 from fractions import Fraction
 from itertools import chain
@@ -13,11 +12,11 @@ from typing import Any, NamedTuple
 
 from .._exact.column import FLOATS, ArrayBlock, Block, Column
 from .._exact.ratio import LARGEST_EXACT_INT
+from .._vectors import Vector, listed, numpy, valid_rows
 from ..errors import FitError
 from . import vectors
 from .numbers import shown
 from .points import Points
-from .vectors import Vector
 
 
 class Gathered(NamedTuple):
@@ -29,12 +28,7 @@ class Gathered(NamedTuple):
 
     def for_every_row(self, figures: Vector) -> list[float]:
         """Spread one figure per point over the user's rows, with nan for the dropped rows."""
-        if len(self.rows) == self.rows_read:
-            return vectors.listed(figures)
-        results = [nan] * self.rows_read
-        for row, figure in zip(self.rows, vectors.listed(figures)):
-            results[row] = figure
-        return results
+        return for_every_row([(self.rows, listed(figures))], self.rows_read)
 
     def floats(self, k: int, name: str) -> Vector:
         """Column k, rounded to floats. `name` is its name in messages."""
@@ -63,43 +57,57 @@ def no_logarithm(place: str, value: object, cure: str) -> FitError:
     return FitError(f"{place} is {shown(value)}, but its logarithm needs it above 0: {cure}")
 
 
-def gather(points: Points) -> Gathered:
-    """Read all the points. The columns are NumPy arrays if all the data were, and else lists."""
-    blocks = [_valid_rows(block) for block in points.with_arrays()]
-    if not blocks:
+def for_every_row(parts: list[tuple[Sequence[int], list[float]]], count: int) -> list[float]:
+    """The figures of `count` rows, with nan for those in no part. A later part overrides."""
+    if len(parts) == 1 and len(parts[0][0]) == count:
+        return parts[0][1]
+    results = [nan] * count
+    for rows, figures in parts:
+        if isinstance(rows, range):
+            results[rows.start : rows.stop] = figures
+        else:
+            for row, figure in zip(rows, figures):
+                results[row] = figure
+    return results
+
+
+def gather(points: Points, blocks: list[Block | ArrayBlock] | None = None) -> Gathered:
+    """Read all the points, or join the blocks that were read from them already."""
+    parts = [part for block in blocks or points.with_arrays() for part in _kept_rows(block)]
+    if len(parts) == 1:
+        return parts[0]._replace(rows_read=points.count)
+    if not parts:
         return Gathered([], [[] for _ in range(points.width)], points.count)
-    columns = [_joined(parts) for parts in zip(*[block.columns for block in blocks])]
+    columns = [_joined(pieces) for pieces in zip(*[part.columns for part in parts])]
     if len(columns[0]) == points.count:
         return Gathered(range(points.count), columns, points.count)
-    return Gathered([row for block in blocks for row in block.rows], columns, points.count)
+    return Gathered([row for part in parts for row in part.rows], columns, points.count)
 
 
-def _joined(parts: Sequence[Vector]) -> Vector:
-    if any(isinstance(part, list) for part in parts):
-        return [*chain.from_iterable(map(vectors.listed, parts))]
-    return sys.modules["numpy"].concatenate(parts)  # This makes a copy, even of one part.
+def _joined(pieces: Sequence[Vector]) -> Vector:
+    if any(isinstance(piece, list) for piece in pieces):
+        return [*chain.from_iterable(map(listed, pieces))]
+    return numpy().concatenate(pieces)
 
 
-def _valid_rows(block: Block | ArrayBlock) -> Gathered:
-    """The rows of one block that have no missing value and no weight of 0."""
+def _kept_rows(block: Block | ArrayBlock) -> list[Gathered]:
+    """The block without its dropped rows, in one part or several."""
     columns: list[Any] = block.columns if block.weights is None else [*block.columns, block.weights]
     if isinstance(block, Block):
-        return Gathered(block.rows, [*map(_exact_numbers, columns)])
-    np = sys.modules["numpy"]
+        return [Gathered(block.rows, [*map(_exact_numbers, columns)])]
     rows: Sequence[int] = block.rows
-    valid = np.logical_and.reduce([*map(np.isfinite, columns)])
-    if block.weights is not None:
-        valid &= block.weights > 0
+    valid = valid_rows(block.weights, block.columns)
     if not valid.all():
-        # `read` checks the invalid rows, and raises the right error unless they may be dropped.
-        list(block.read(np.flatnonzero(~valid).tolist()))
+        # `read` raises for a fault. It gives a row back only if no float was found for its 1/σ².
+        if list(block.read(listed((~valid).nonzero()[0]))):
+            return [part for b in block.read(range(len(rows))) for part in _kept_rows(b)]
         columns = [column[valid] for column in columns]
-        rows = (np.flatnonzero(valid) + block.rows.start).tolist()
+        rows = listed(valid.nonzero()[0] + block.rows.start)
     # From 2⁵³ on, floats would round integers, so those stay exact in lists.
     integers = [column for column in columns if column.dtype.kind in "iu"]
     if any((abs(column.astype(float)) >= LARGEST_EXACT_INT).any() for column in integers):
-        return Gathered(rows, [column.tolist() for column in columns])
-    return Gathered(rows, [column.astype(float, copy=False) for column in columns])
+        return [Gathered(rows, [*map(listed, columns)])]
+    return [Gathered(rows, [numpy().ascontiguousarray(column, float) for column in columns])]
 
 
 def _exact_numbers(column: Column) -> list[Any]:

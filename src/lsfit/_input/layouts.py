@@ -9,7 +9,7 @@ from typing import Any, NamedTuple
 
 from ..errors import FitError
 from .columns import short_list
-from .libraries import index_of, loaded, refuse_lazy, refuse_units, with_known_index
+from .libraries import index_of, loaded, refuse_lazy, refuse_times, refuse_units, with_known_index
 
 _LONGEST_ROW = 100_000  # This is far above any real row, and stops an endless iterator.
 
@@ -45,6 +45,7 @@ def table_layout(table: Any, name: str) -> Layout | None:
         raise FitError(f"{name} has {table.ndim} dimensions: pass one row per observation")
     if hasattr(table, "toarray"):  # This is a sparse array of SciPy.
         raise TypeError(f"{name} is a {kind.__name__}: pass a dense array, as from .toarray()")
+    refuse_times(table, name)
     refuse_units(table, name)
     if isinstance(table, loaded("numpy", "matrix")):  # Its columns would have two dimensions.
         table = table.A

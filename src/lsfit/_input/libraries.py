@@ -49,12 +49,15 @@ def refuse_lazy(value: Any, place: str) -> None:
         raise TypeError(f"{place} is a LazyFrame: pass the result of .collect(), or a column of it")
 
 
-def refuse_units(value: Any, place: str) -> None:
-    """Refuse dates, times and values with units, as the user must choose the unit and origin."""
+def refuse_times(value: Any, place: str) -> None:
+    """Refuse dates and times, as the user must choose the unit and origin."""
     if cure := _time_cure(value):
         raise TypeError(
             f"{place} is a date or time: convert each value t to a number, as with {cure}"
         )
+
+
+def refuse_units(value: Any, place: str) -> None:
     # Quantities have to_value in astropy, and magnitude in Pint.
     if hasattr(type(value), "to_value") or hasattr(type(value), "magnitude"):
         raise TypeError(

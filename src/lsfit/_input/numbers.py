@@ -11,7 +11,7 @@ from typing import Any
 from .._exact.limits import MAX_BITS, MAX_DIGITS, too_large
 from .._exact.ratio import Pair
 from ..errors import FitError
-from .libraries import DATE_CURE, loaded, masked_rows, refuse_lazy, refuse_units
+from .libraries import DATE_CURE, loaded, masked_rows, refuse_lazy, refuse_times, refuse_units
 
 _LONGEST_SHOWN = 60  # A message shows at most this many characters of a value.
 _MISSING_TEXT = {"", "na", "n/a", "#n/a", "null", "nan"}
@@ -69,7 +69,8 @@ def _read_other(value: Any, place: str) -> Pair | None:
             ) from None
         except decimal.DecimalException:
             raise too_large(place) from None
-    refuse_units(value, place)  # This comes first, as NumPy's durations count as integers.
+    refuse_times(value, place)  # This comes first, as NumPy's durations count as integers.
+    refuse_units(value, place)
     if isinstance(value, (int, loaded("numpy", "integer"), loaded("numpy", "bool_"))):
         return int(value), 1
     if isinstance(value, Rational):

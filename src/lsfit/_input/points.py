@@ -65,9 +65,10 @@ class Points:
         """The number of columns, including the weights or σ if they are a column."""
         return sum(len(source.places) for source in self._sources)
 
-    def check_paired(self, other: Source) -> None:
-        """Raise an error if the index of `other` differs from that of these points."""
+    def column_beside(self, other: Source) -> list[Any]:
+        """The values of one more column, as given. These points must have been read already."""
         check_indexes([*self._sources, other])
+        return Points([Source(range(self.count), "y"), other]).as_given()[1]
 
     def with_weights(self) -> Iterator[Block]:
         """The blocks, with a column of weights even for a σ that is one number."""

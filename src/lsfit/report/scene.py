@@ -12,11 +12,11 @@ from typing import Any, NamedTuple
 from .._exact.column import FLOATS, Block, Column
 from .._exact.ratio import Ratio, to_ratio
 from .._input.columns import Source
+from .._input.gathered import for_every_row
 from .._input.points import Points
 from .._input.sigma import read_sigma, sigma_not_positive
 from ..errors import FitError
 from ..statistics.analysis import Analysis
-from ..statistics.evaluation import for_every_row
 from .axis import extent
 from .sampling import Samples, grid, sample
 
@@ -164,8 +164,8 @@ def _label(source: Source, default: str) -> str:
 def _floats(values: list[Any], name: str) -> list[float]:
     """The user's values as floats, with nan where one is missing."""
     points = Points([Source(values, name)])
-    figures = ((b.rows, [float(Ratio(*r)) for r in b.columns[0].ratios()]) for b in points)
-    return for_every_row(points, figures)
+    parts = [(b.rows, [float(Ratio(*r)) for r in b.columns[0].ratios()]) for b in points]
+    return for_every_row(parts, points.count)
 
 
 def _fractions(columns: list[Column]) -> list[Fraction]:

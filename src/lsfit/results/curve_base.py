@@ -7,11 +7,11 @@ terms of a linear fit. A row is *dropped* if it has a missing value or a weight 
 from abc import abstractmethod
 from collections.abc import Iterable
 from math import hypot
-from operator import sub
+from operator import add, sub
 from typing import Any
 
 from .._exact.column import Block
-from .._exact.ratio import ZERO, Ratio
+from .._exact.ratio import ONE, ZERO, Ratio, sqrt, to_ratio
 from .._exact.terms import terms_of
 from .._exact.totals import Totals
 from .._input import vectors
@@ -21,15 +21,24 @@ from .._input.gathered import Gathered, gather
 from .._input.points import Points
 from .._input.types import Number, Numbers, Rows, Sigma
 from .._input.vectors import Vector
+from ..solution import Wrapped
 from ..solution.model import Model
 from ..statistics.analysis import Analysis
-from ..statistics.bands import around, half_width_parts
+from ..statistics.bands import band
 from ..statistics.diagnostics import diagnose
 from ..statistics.fitted_points import check_fitted
 from ..statistics.nonlinear import NonlinearAnalysis
 from ..statistics.records import Band, Diagnostics
 from ..sums import accumulate
 from .one_x import FitOfOneX
+
+
+class _Errors(Wrapped):
+    def coefficient(self, k: int) -> Ratio:
+        return ZERO
+
+    def value(self, terms: Any, scale: int) -> Ratio:
+        return ZERO
 
 
 class BaseCurve(FitOfOneX):
@@ -61,8 +70,18 @@ class BaseCurve(FitOfOneX):
         values, terms = self._values_and_terms(points)
         if len(points.rows) < points.rows_read:  # The weights still have a row for each x.
             terms = [*map(points.for_every_row, terms)]
-        rows = Points([Source(column, "xs") for column in terms], weights, sigma=sigma)
-        of_means, of_readings = half_width_parts(self._analysis, rows, level, noise)
+        own = self._analysis
+        errors = Analysis(own.model, _Errors(own.linear.solution))
+        rows = Points([Source(column, "xs") for column in terms])
+        of_means = band(errors, rows, level, ZERO).high
+        t = own.critical_t(level)
+        of_weight_1 = sqrt(t * t * own.s2 * (ONE if noise is None else noise))
+        of_readings = [of_weight_1] * len(of_means)
+        if noise is None:
+            kept = gather(Points([Source(terms[0], "xs")], weights, sigma=sigma))
+            of_readings = kept.for_every_row(
+                [sqrt(t * t * own.s2 / to_ratio(w)) for w in kept.columns[-1]]
+            )
         return self._band_from(points.for_every_row(values), of_means, of_readings)
 
     def _values_and_terms(self, points: Gathered) -> tuple[Vector, list[Vector]]:
@@ -76,7 +95,8 @@ class BaseCurve(FitOfOneX):
 
         Those two errors are independent, so their squares add.
         """
-        return around(values, map(hypot, of_means, of_readings))
+        widths = [*map(hypot, of_means, of_readings)]
+        return Band([*map(sub, values, widths)], [*map(add, values, widths)])
 
     def diagnostics(
         self, x: Numbers, y: Numbers, *, weights: Numbers | None = None, sigma: Sigma = None

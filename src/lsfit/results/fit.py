@@ -21,7 +21,7 @@ from .._input.types import Number, Numbers, Predictor, Rows, Sigma
 from ..report import Document
 from ..solution.model import Model
 from ..statistics.analysis import Analysis
-from ..statistics.evaluation import evaluate_blocks, for_every_row
+from ..statistics.evaluation import evaluate
 from ..statistics.records import Band, Diagnostics, TableRow
 from . import storage
 from .accumulator import Sums
@@ -101,11 +101,11 @@ class Fit(BaseFit):
 
     def predict(self, xs: Rows) -> list[float]:
         """f(x) for each x or row; nan where a value is missing."""
-        return self._evaluate(Points(self._sources(xs, "xs")))
+        return evaluate(self._analysis, Points(self._sources(xs, "xs")))
 
     def residuals(self, x: Rows, y: Numbers) -> list[float]:
         """y − f(x) for each point; nan where a value is missing."""
-        return self._evaluate(self._points(x, y))
+        return evaluate(self._analysis, self._points(x, y))
 
     def _estimate_at(self, x: Any) -> tuple[Quantity, Quantity] | None:
         solution, terms = self._analysis.solution, self._terms_at(x)
@@ -180,12 +180,6 @@ class Fit(BaseFit):
 
     def _fitted_points(self, x: Any, y: Any, weights: Any, sigma: Any) -> Points:
         return self._points(x, y, weights, self._own_sigma(weights, sigma))
-
-    def _evaluate(self, points: Points) -> list[float]:
-        blocks = points.with_arrays()
-        return for_every_row(
-            points, evaluate_blocks(self._analysis.solution, self._analysis.model.size, blocks)
-        )
 
     # Showing it
 

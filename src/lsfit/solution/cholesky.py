@@ -10,12 +10,16 @@ from itertools import compress, count
 from math import isqrt
 from typing import NamedTuple
 
-from .._exact.ratio import Matrix, dot
+from .._exact.ratio import Matrix, Ratio, dot, floor_log2
+from ..normal_equations import normal_matrix
+from . import Solution
 
 # If G's diagonal is below 2, each entry of L·Lᵀ differs from G's by fewer counts than this.
 # `in_fixed_point` errs by up to 1. Rounding down an entry of L adds up to 2√2 on the diagonal,
 # where that entry is a square root, and up to √2 elsewhere, where it is a quotient.
 ROUNDING = 4
+
+_SPARE_BITS = 140  # A float has 53, and dividing by 1 − leverage can use up 45 more.
 
 
 class Equilibrated(NamedTuple):
@@ -77,3 +81,26 @@ def cholesky(matrix: Matrix, bits: int, *, ridge: int) -> Matrix:
             lower.append([*new, isqrt(pivot)])
             kept.append(i)
     return lower
+
+
+def inverse_factor(solution: Solution) -> tuple[Matrix, Ratio]:
+    """Integers K and a number c with (XᵀWX)⁻¹ = c·KᵀK, to far more bits than a float has.
+
+    K is L⁻¹, scaled. It has a row for each fitted term, and a column for each term up to the last.
+    """
+    totals, fitted = solution.totals, solution.fitted
+    # Collinearity magnifies the rounding by about the largest uncentred VIF.
+    vif = max((totals.total(j, j) * solution.inverse(j, j)).roughly() for j in fitted)
+    bits = _SPARE_BITS + floor_log2(vif.numerator, vif.denominator)
+    rows, scales, weight_scale = normal_matrix(totals, fitted)
+    square = equilibrate(rows[:-1])
+    columns: Matrix = []  # of L⁻¹, each from its diagonal down
+    for *before, diagonal in cholesky(square.in_fixed_point(bits), bits, ridge=0):
+        for j, column in enumerate(columns):
+            column.append(-dot(before[j:], column) // diagonal)
+        columns.append([(1 << 2 * bits) // diagonal])
+    factor = [[0] * (fitted[-1] + 1) for _ in fitted]
+    for j, (column, scale, shift) in enumerate(zip(columns, scales, square.shifts)):
+        for i, entry in enumerate(column, j):
+            factor[i][fitted[j]] = entry * scale << shift
+    return factor, Ratio(weight_scale, 1 << square.diagonal_bits + 2 * bits)

@@ -43,6 +43,7 @@ class NonlinearAnalysis(Analysis):
         to_parameters: Callable[[Solution], Solution] = lambda solution: solution,
     ) -> None:
         self._names, self._points, self._noise = names, points, noise
+        self.linear = linear
         self._to_parameters = to_parameters
         super().__init__(linear.model, to_parameters(linear.solution))
 

@@ -1,243 +1,180 @@
-"""Run a formula on every row of the data, and round each of its figures to the nearest float.
+"""What diagnostics, bands and robust errors need to know about each row, in plain floats.
 
-A formula is a function that takes a `Row` and returns some figures. It is written once, for one
-row of exact numbers. To be quick, it is first run on a `ManyRows`, whose numbers stand for a
-whole block and carry a bound on their error. Only the rows that this leaves unsure are then
-worked out exactly, so the results are the same either way.
+With (XᵀWX)⁻¹ = C·Cᵀ, a row whose terms are t has the *orthonormal terms* q = Cᵀt. Its unscaled
+variance tᵀ(XᵀWX)⁻¹t is then Σq², which cancels only half as many digits. To cancel fewer still, x
+and y are counted from their means. C and the coefficients b are found exactly for those shifted
+terms, and rounded once.
 
-A *block* is a run of rows that are read together. A row is *unsure* if the bound leaves its nearest
-float in doubt, and is *dropped* if it has a missing value or a weight of 0. A row's *terms* are 1,
-then the powers of x or the predictors, then y.
+One test decides whether floats will do for a whole fit. By Cauchy and Schwarz, |tⱼ| ≤ ‖tⱼ‖·|q| in
+any row, fitted or new, where ‖tⱼ‖ is √Σwtⱼ². So, in units of one rounding,
+
+    q errs by about √ΣVIF·|q|,    where √ΣVIF is the norm of all the products Cⱼₗ·‖tⱼ‖
+    f errs by about Σ|bⱼ|·‖tⱼ‖·|q|,    against a standard error of s·|q|.
+
+If the first is too much, every figure here is nan. Callers work out exactly each row that has a
+nan, or that cancels by itself. If only the second is, f and y − f are the nearest floats instead.
 """
 
-from abc import ABC, abstractmethod
-from collections.abc import Callable, Iterable, Iterator, Sequence
 from functools import cached_property
-from typing import Any
+from math import hypot, isfinite, nan
+from operator import mul, sub
+from typing import NamedTuple
 
-from .. import _fast
-from .._exact.column import ArrayBlock, Block
 from .._exact.enclosure import Quantity
-from .._exact.ratio import ONE, Ratio, common_denominator, dot, sqrt
-from .._exact.transforms import reweighted
-from .._fast.combination import Combination
-from .._fast.formulas import Columns, on_arrays, on_lists
+from .._exact.ratio import ONE, Matrix, Ratio, dot, sqrt, to_ratio
+from .._exact.transforms import reweighted, shifted
+from .._input.columns import Source
+from .._input.gathered import gather
 from .._input.points import Points
 from .._input.sigma import weight_of
+from .._vectors import Vector, combinations, extremes, filled, formula, like, sums_of_squares
+from ..solution.cholesky import inverse_factor
 from ..solution.exact import COLLINEAR_BITS
 from .analysis import Analysis
-from .evaluation import for_every_row, value_combination
+from .evaluation import evaluate
 from .fitted_points import check_fitted
+from .origin import change_of_origin
 
-# A leverage within this of 1 counts as 1. It is the share at which predictors count as collinear.
-_NEGLIGIBLE_GAP = Ratio(1, 2**COLLINEAR_BITS)
-_SPARE_BITS = 32  # A number that a formula computes further with gets this many extra bits.
-
-
-class Row(ABC):
-    """What a formula may ask about a row. The numbers have + − × ÷ among themselves."""
-
-    weight: Any  # This is the row's weight w.
-    position: int  # This is its place in the user's data. Only an ExactRow has one.
-
-    @property
-    @abstractmethod
-    def value(self) -> Any:
-        """The fitted value f."""
-
-    @property
-    @abstractmethod
-    def residual(self) -> Any:
-        """The residual e = y − f."""
-
-    @property
-    @abstractmethod
-    def leverage(self) -> Any:
-        """tᵀ(XᵀWX)⁻¹t, for the row t of X. Times w, it is the textbook's leverage h."""
-
-    @abstractmethod
-    def constant(self, value: Quantity) -> Any:
-        """Convert an exact value, the same for every row, to this row's kind of number."""
-
-    @abstractmethod
-    def combination(self, combination: Combination) -> Any:
-        """Work out this sum of multiples of the terms, with the row's own terms."""
-
-    @abstractmethod
-    def times_root(self, factor: Any, square: Any) -> Any:
-        """factor·√square. It may be returned as a figure, but not used in further arithmetic."""
-
-    @abstractmethod
-    def is_one(self, h: Any) -> bool:
-        """Whether h = w·leverage is 1.
-
-        A ManyRows always says no. So a formula that is told no must go on to divide by 1 − h,
-        which leaves any row whose h is 1 unsure.
-        """
+MOST_ROUNDINGS = 3e4  # These come to 3e-12, and the formulas magnify that at most 16 times.
+MOST_SHARE = 0.75  # 1 − a cancels if a is above this, as for a leverage or one point's part of SSE.
+FEWEST_IN_FLOATS = 10  # Fewer rows are worked exactly in less time than finding C takes.
+_TINY, _HUGE = 1e-100, 1e100  # Sizes between these keep every product in the range of floats.
 
 
-class ExactRow(Row):
+class ExactRow(NamedTuple):
     """One row, in exact numbers."""
 
-    def __init__(self, rows: "Rows", block: Block, row: int) -> None:
-        model, self._solution = rows.analysis.model, rows.analysis.solution
-        weight, *self._values = block.point(row)
-        terms = model.totals.terms
-        self._terms = terms.at(self._values[: terms.x_count], model.size)
-        self.weight = Ratio(*weight) if block.weights else rows.common_weight
-        self.position = block.rows[row]
-
-    @property
-    def value(self) -> Quantity:
-        return self._solution.value(*self._terms)
-
-    @property
-    def residual(self) -> Quantity:
-        return Ratio(*self._values[-1]) - self.value
+    weight: Ratio
+    terms: tuple[list[int], int]  # numerators, and their denominator
+    value: Quantity
+    residual: Quantity  # It means nothing if the rows have no y.
+    unscaled_variance: Quantity
 
     @property
     def leverage(self) -> Quantity:
-        return self._solution.unscaled_variance(*self._terms)
-
-    def constant(self, value: Quantity) -> Quantity:
-        return value
-
-    def combination(self, combination: Combination) -> Ratio:
-        multiples, denominator = common_denominator([m.exactly() for m in combination.multiples])
-        terms, scale = self._terms
-        return Ratio(dot(multiples, terms), denominator * scale)
-
-    def times_root(self, factor: Quantity, square: Quantity) -> float:
-        return sqrt(factor * abs(factor) * square)  # This `sqrt` keeps the sign of its argument.
-
-    def is_one(self, h: Quantity) -> bool:
-        return float(h) == 1 and 1 - h < _NEGLIGIBLE_GAP
+        """h = w·tᵀ(XᵀWX)⁻¹t. It counts as 1 if the other points would be collinear."""
+        h = self.weight * self.unscaled_variance
+        return ONE if float(h) == 1 and 1 - h < Ratio(1, 2**COLLINEAR_BITS) else h
 
 
-class ManyRows(Row):
-    """All the rows of a block, in the numbers with error bounds of _fast/formulas.py."""
+class _InFloats(NamedTuple):
+    """A fit about shifted origins."""
 
-    def __init__(self, rows: "Rows", columns: Columns) -> None:
-        self._rows, self._columns = rows, columns
-        self.weight = columns.weights or columns.constant(rows.common_weight)
-
-    @property
-    def value(self) -> Any:
-        return self.combination(self._rows.value)
-
-    @property
-    def residual(self) -> Any:
-        return self.combination(self._rows.residual)
-
-    @property
-    def leverage(self) -> Any:
-        from .._fast.orthonormal import ACCURACY_BITS
-
-        squares = (q * q for q in map(self.combination, self._rows.orthonormal))
-        return sum(squares, next(squares)).widened(ACCURACY_BITS)
-
-    def constant(self, value: Quantity) -> Any:
-        return self._columns.constant(value)
-
-    def combination(self, combination: Combination) -> Any:
-        return self._columns.combination(combination)
-
-    def times_root(self, factor: Any, square: Any) -> Any:
-        return factor * square.root()
-
-    def is_one(self, h: Any) -> bool:
-        # The error bound of h is 2⁻¹¹⁰ or more, so a 1 − h below 2⁻⁹⁰ is known to 20 bits at most.
-        # A division by it leaves the row unsure, and an ExactRow then gives the true answer.
-        return False
-
-
-Formula = Callable[[Row], Sequence[Any]]
-_Part = tuple[Sequence[int], Sequence[list[float]]]  # It holds row numbers, and a list per figure.
+    origins: list[float]  # of each x, and of y
+    to_orthonormal: list[list[float]]  # Cᵀ
+    coefficients: list[float] | None  # None if floats would not do for f
 
 
 class Rows:
-    """The rows of some points, read once and kept, beside the fit that formulas are to use."""
+    """The rows that are not dropped, beside a fit. Each figure is a vector with an entry for each.
 
-    def __init__(self, analysis: Analysis, points: Points) -> None:
-        self.analysis, self._points = analysis, points
-        self._blocks = list(points.with_arrays())
-        # This is the weight of every row, if the rows do not have their own.
-        self.common_weight = ONE if points.sigma is None else weight_of(points.sigma)
+    Values and residuals will be accurate beside the root of `variance`, for a weight of 1.
+    """
+
+    def __init__(self, fit: Analysis, points: Points, variance: Quantity) -> None:
+        self.fit, self._points, self._blocks = fit, points, list(points.with_arrays())
+        self.kept = gather(points, self._blocks)
+        self._columns = self.kept.columns[: points.width - points.has_weights]
+        self._common_weight = ONE if points.sigma is None else weight_of(points.sigma)
+        self._nans = filled(self._columns[0], nan)
+        if points.has_weights:
+            self.weights = _less(self.kept.columns[-1], 0.0)
+        else:
+            self.weights = filled(self._nans, float(self._common_weight))
+        is_long = len(self.weights) >= FEWEST_IN_FLOATS
+        is_ordinary = is_long and all(_TINY < w < _HUGE for w in extremes(self.weights))
+        self._floats = self._in_floats(sqrt(variance)) if is_ordinary else None
+        if self._floats is None:
+            self.weights = self._nans
 
     def check_fitted(self) -> None:
-        """Refuse these points unless they are the ones that were fitted."""
-        totals = self.analysis.model.totals
+        totals = self.fit.model.totals
         if self._points.sigma is not None:  # The blocks lack the weight 1/σ² of one shared σ.
-            totals = reweighted(totals, ONE / self.common_weight)
+            totals = reweighted(totals, ONE / self._common_weight)
         check_fitted(totals, self._blocks)
 
-    def figures(self, formula: Formula, count: int) -> list[list[float]]:
-        """A list for each of a formula's `count` figures, with nan for a row that was dropped."""
-        parts = list(self._run(formula, count, self._blocks))
-        return [
-            for_every_row(self._points, [(rows, figures[k]) for rows, figures in parts])
-            for k in range(count)
-        ]
+    @cached_property
+    def factor(self) -> tuple[Matrix, Ratio]:
+        """Integers K and a number c such that Cᵀ = √c·K, for the terms as they are."""
+        return inverse_factor(self.fit.solution)
 
-    def exact_rows(self) -> Iterator[ExactRow]:
-        """Each row that was not dropped, in order."""
-        for whole in self._blocks:
-            blocks = [whole] if isinstance(whole, Block) else whole.read(range(len(whole.rows)))
-            for block in blocks:
-                yield from (ExactRow(self, block, row) for row in range(len(block.rows)))
+    def _in_floats(self, s: float) -> _InFloats | None:
+        """The fit in floats, if it passes the test at the top of this file."""
+        solution, totals, size = self.fit.solution, self.fit.model.totals, self.fit.model.size
+        means = [*range(1, totals.terms.x_count + 1), totals.terms.y]
+        origins = [float(totals.mean(k)) if 0 in solution.fitted else 0.0 for k in means]
+        if not all(map(isfinite, origins)):
+            return None
+        shifts = {x: to_ratio(origin) for x, origin in enumerate(origins[:-1], 1)}
+        about = shifted(totals, shifts)
+        norms = [sqrt(about.total(j, j)) for j in range(size)]
+        if not all(_TINY < value < _HUGE for value in [*norms, s or 1]):
+            return None
 
-    def _run(
-        self, formula: Formula, count: int, blocks: Iterable[Block | ArrayBlock]
-    ) -> Iterator[_Part]:
-        """The figures, in parts. A later part replaces the rows that an earlier one left unsure."""
-
-        def on_many(columns: Columns) -> Sequence[Any]:
-            return formula(ManyRows(self, columns))
-
-        # Preparing for many rows costs about as much as two exact rows for each term.
-        shortest = _fast.shortest_to_evaluate + 2 * self.analysis.model.size
-        for block in blocks:
-            n = len(block.rows)
-            is_fast = n >= shortest and bool(self.orthonormal)
-            unsure: Sequence[int] = range(n)
-            if isinstance(block, ArrayBlock):
-                if is_fast:
-                    figures, unsure = on_arrays(on_many, count, block)
-                    yield block.rows, figures
-                yield from self._run(formula, count, block.read(unsure))
-                continue
-            if is_fast:
-                figures, unsure = on_lists(on_many, count, block)
-                yield block.rows, figures
-            if unsure:
-                exact = [[*map(float, formula(ExactRow(self, block, row)))] for row in unsure]
-                yield [block.rows[row] for row in unsure], [*map(list, zip(*exact))]
-
-    # The combinations of terms that a ManyRows needs
-
-    def combination(self, multiples: Sequence[Quantity], usual_square: Quantity) -> Combination:
-        """A sum of multiples of the terms, whose square is usually about `usual_square`."""
-        model, rough = self.analysis.model, usual_square.roughly()
-        # This is about log₂ of the usual size. Halving the bits takes the square root.
-        magnitude = (rough.numerator.bit_length() - rough.denominator.bit_length()) // 2
-        degree = model.size - model.totals.terms.x_count
-        return Combination(multiples, degree, magnitude - _SPARE_BITS)
+        change = change_of_origin(totals.terms, size, {x: o.fraction() for x, o in shifts.items()})
+        factor, c = self.factor
+        unit = c.root()
+        matrix = [[float(unit * Ratio(dot(k, m), scale)) for m, scale in change] for k in factor]
+        if not hypot(*[hypot(*map(mul, row, norms)) for row in matrix]) < MOST_ROUNDINGS:
+            return None
+        constant, *others = [solution.value(*multiples) for multiples in change]
+        b = [float(constant - to_ratio(origins[-1])), *map(float, others)]
+        is_accurate = sum(map(abs, map(mul, b, norms))) < MOST_ROUNDINGS * s
+        return _InFloats(origins, matrix, b if is_accurate else None)
 
     @cached_property
-    def value(self) -> Combination:
-        return value_combination(self.analysis.solution, self.analysis.model.size, with_y=False)
+    def _products(self) -> Vector:
+        """Each orthonormal term, and then f less the origin of y."""
+        if self._floats is None:
+            return [self._nans] * (len(self.fit.solution.fitted) + 1)
+        (origins, matrix, b), model = self._floats, self.fit.model
+        xs = map(_less, self._columns, origins[:-1])
+        terms = [filled(self._nans, 1.0), *xs][: model.size]
+        while len(terms) < model.size:
+            terms.append(formula(mul, terms[-1], terms[1]))
+        return combinations([*matrix, b or [0.0] * model.size], terms)
 
-    @cached_property
-    def residual(self) -> Combination:
-        solution, size = self.analysis.solution, self.analysis.model.size
-        multiples = value_combination(solution, size, with_y=True).multiples
-        return self.combination(multiples, solution.sse / solution.totals.total(0, 0))
+    @property
+    def orthonormal_terms(self) -> Vector:
+        return self._products[:-1]
 
-    @cached_property
-    def orthonormal(self) -> list[Combination]:
-        """Combinations whose squares add up to the leverage, or none if they cannot be found."""
-        from .._fast.orthonormal import orthonormal_terms
+    def unscaled_variances(self) -> Vector:
+        return sums_of_squares(self.orthonormal_terms)
 
-        totals, fitted = self.analysis.model.totals, self.analysis.solution.fitted
-        mean_square = ONE / totals.total(0, 0)  # For each of them, Σw·q² is 1.
-        return [self.combination(q, mean_square) for q in orthonormal_terms(totals, fitted) or ()]
+    def leverages(self) -> Vector:
+        return formula(mul, self.weights, self.unscaled_variances())
+
+    def values(self) -> Vector:
+        """f, for rows that have no y."""
+        if self._floats is None or self._floats.coefficients is None:
+            return self._nearest()
+        origin = self._floats.origins[-1]
+        return formula(lambda f: origin + f, self._products[-1])
+
+    def residuals(self) -> Vector:
+        if self._floats is None or self._floats.coefficients is None:
+            return self._nearest()
+        return formula(sub, _less(self._columns[-1], self._floats.origins[-1]), self._products[-1])
+
+    def _nearest(self) -> Vector:
+        if self._floats is None:
+            return self._nans
+        points = Points([Source(column, "x") for column in self._columns])
+        return like(self._nans, evaluate(self.fit, points))
+
+    def exact(self, row: int) -> ExactRow:
+        solution, model = self.fit.solution, self.fit.model
+        point = [column[row].as_integer_ratio() for column in self.kept.columns]
+        weight = Ratio(*point.pop()) if self._points.has_weights else self._common_weight
+        terms = model.totals.terms.at(point[: model.totals.terms.x_count], model.size)
+        f = solution.value(*terms)
+        return ExactRow(weight, terms, f, Ratio(*point[-1]) - f, solution.unscaled_variance(*terms))
+
+
+def _less(column: Vector, origin: float) -> Vector:
+    """Each value less the origin, rounded once."""
+    if not isinstance(column, list) or set(map(type, column)) == {float}:
+        return formula(lambda value: value - origin, column) if origin else column
+    top, bottom = origin.as_integer_ratio()
+    ratios = [value.as_integer_ratio() for value in column]
+    return [float(Ratio(a * bottom - top * b, b * bottom)) for a, b in ratios]
