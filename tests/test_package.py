@@ -44,12 +44,13 @@ def imports():
 
 def test_imports_run_one_way_and_stay_in_the_standard_library():
     modules = graphlib.TopologicalSorter(imports()).static_order()  # raises on a cycle
-    assert {name.partition(".")[0] for name in modules} - sys.stdlib_module_names == {"lsfit"}
+    standard = {*sys.stdlib_module_names, "annotationlib"}  # That one is new in 3.14.
+    assert {name.partition(".")[0] for name in modules} - standard == {"lsfit"}
 
 
 # A module may import only from its own layer or from those below it.
 LAYERS = [
-    ["nonlinear"],
+    ["curves"],
     ["fitting", "window", "rolling"],
     ["results"],
     ["report"],
@@ -117,7 +118,7 @@ def test_a_fit_loads_no_slow_module():
         "html",
         "pathlib",
         "lsfit.report.equation",
-        "lsfit.nonlinear",
+        "lsfit.curves",
     } & set(loaded)
 
 
@@ -189,3 +190,20 @@ def test_the_sdist_holds_what_its_readme_names(tmp_path, monkeypatch):
     readme = (ROOT / "README.md").read_text(encoding="utf-8")
     named = set(re.findall(r"(?:docs|examples|tests)/\w+\.\w+", readme))
     assert len(named) > 9 and named | {"tests/conftest.py", "tests/saved/version1.json"} <= held
+
+
+def test_the_linear_library_works_without_the_folder_of_curves(tmp_path):
+    shutil.copytree(ROOT / "src/lsfit", tmp_path / "lsfit", ignore=shutil.ignore_patterns("curves"))
+    code = """if True:
+        import pickle, lsfit
+        x, y = range(20), [k * k % 7 for k in range(20)]
+        for fit in lsfit.fit_polynomial(x, y, 2, sigma=1), lsfit.fit_basis(x, y, {"abs": abs}):
+            fit = pickle.loads(pickle.dumps(fit))
+            fit.summary(), fit.explain(x, y), fit.plot(x, y), fit.prediction_band(x)
+            fit.diagnostics(x, y), fit.robust_table(x, y, lags=1)
+        print(lsfit.fit_line([0, 1], [1, 3]).x_for(5).value, lsfit.rolling_line(x, x, 20).slope[-1])
+    """
+    assert subprocess.check_output([sys.executable, "-S", "-c", code], cwd=tmp_path).split() == [
+        b"2.0",
+        b"1.0",
+    ]

@@ -18,11 +18,10 @@ from .results.accumulator import Sums
 from .results.basis import BasisFit
 from .results.fit import Fit
 from .results.polynomial import LineFit, PolynomialFit
-from .statistics import records
 from .statistics.records import Band, Calibration, Comparison, Diagnostics, Interval
 from .window import Window
 
-__version__ = "0.3.0"
+__version__ = "0.4.0"
 
 __all__ = [
     "Band",
@@ -57,16 +56,18 @@ __all__ = [
 
 # These names are imported on first use, to keep `import lsfit` quick.
 _LATE = {
-    "nonlinear.fitting": ["fit_exponential", "fit_logarithmic", "fit_nonlinear", "fit_power"],
-    "results.curve": ["CurveFit"],
-    "results.nonlinear": ["NonlinearFit"],
+    "curves.fit_by_logarithms": ["fit_exponential", "fit_logarithmic", "fit_power"],
+    "curves.fit_nonlinear": ["fit_nonlinear"],
+    "curves.results.curve_fit": ["CurveFit"],
+    "curves.results.nonlinear_fit": ["NonlinearFit"],
     "rolling": ["Rolling", "rolling_line"],
 }
 
 if TYPE_CHECKING:
-    from .nonlinear.fitting import fit_exponential, fit_logarithmic, fit_nonlinear, fit_power
-    from .results.curve import CurveFit
-    from .results.nonlinear import NonlinearFit
+    from .curves.fit_by_logarithms import fit_exponential, fit_logarithmic, fit_power
+    from .curves.fit_nonlinear import fit_nonlinear
+    from .curves.results.curve_fit import CurveFit
+    from .curves.results.nonlinear_fit import NonlinearFit
     from .rolling import Rolling, rolling_line
 else:
 
@@ -81,7 +82,7 @@ else:
         return sorted({*globals(), *__all__})
 
 
-# Pickles from 0.1 and 0.2 look for these classes where those releases kept them.
+# Older pickles look for their classes at these paths. docs/storage.md lists them.
 vars(sums)["Sums"] = Sums
-for _old in ("intervals", "choosing", "diagnostics"):
-    sys.modules[f"{__name__}.results.{_old}"] = records
+for _old in ("intervals", "choosing", "diagnostics", "curve", "nonlinear"):
+    sys.modules[f"{__name__}.results.{_old}"] = sys.modules[__name__]

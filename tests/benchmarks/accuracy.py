@@ -15,9 +15,8 @@ from sklearn.linear_model import LinearRegression
 
 import lsfit
 from helpers import nist_nonlinear
+from helpers.everyday import AT_ITS_BEST, GUESSES, bounded_cases, cases
 from helpers.shared_data import NIST, fit_nist, nist
-
-from .nonlinear import AT_ITS_BEST
 
 
 def digits(values, certified):
@@ -79,6 +78,45 @@ def print_nonlinear():
         print(f"| {title} |", " | ".join(str(summary(c)) for c in zip(*rows.values())), "|")
 
 
+def outcomes(case):
+    """Whether lsfit and curve_fit each find the best minimum, a worse one, or none."""
+
+    def sse(solve):
+        try:
+            return case.sse(solve())
+        except (lsfit.FitError, RuntimeError):
+            return math.inf
+
+    ours = sse(lambda: lsfit.fit_nonlinear(case.x, case.y, case.function, case.guess).coefficients)
+    theirs, from_the_truth = (
+        sse(lambda start=start: scipy.optimize.curve_fit(case.function, case.x, case.y, start)[0])
+        for start in (case.guess, case.true)
+    )
+    best = min(ours, theirs, from_the_truth) * (1 + 1e-4)
+    return [
+        "refused" if v == math.inf else "best" if v <= best else "worse" for v in (ours, theirs)
+    ]
+
+
+def print_everyday(seeds=range(10)):
+    print("\n| Guess | lsfit: best, worse, refused | curve_fit: best, worse, refused |")
+    print("| --- | ---: | ---: |")
+    for kind in GUESSES:
+        columns = zip(*[outcomes(case) for seed in seeds for case in cases(kind, seed)])
+        counts = [[str(c.count(word)) for word in ("best", "worse", "refused")] for c in columns]
+        print(f"| {kind} |", " | ".join(map(", ".join, counts)), "|")
+
+    reached = []
+    for case, bounds in (pair for seed in seeds for pair in bounded_cases(seed)):
+        _, function, x, y, _, guess = case
+        ours = lsfit.fit_nonlinear(x, y, function, guess, bounds=bounds).sse
+        theirs, _ = scipy.optimize.curve_fit(function, x, y, guess, bounds=bounds, **AT_ITS_BEST)
+        reached.append(ours <= case.sse(theirs) * (1 + 1e-8))
+    print(
+        f"\nWith bounds, {sum(reached)} of {len(reached)} reach the SSE of curve_fit at its best."
+    )
+
+
 if __name__ == "__main__":
     warnings.simplefilter("ignore")
     peers = ", ".join(
@@ -95,3 +133,4 @@ if __name__ == "__main__":
             "|",
         )
     print_nonlinear()
+    print_everyday()

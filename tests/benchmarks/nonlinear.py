@@ -8,13 +8,10 @@ import numpy as np
 from scipy.optimize import curve_fit
 
 import lsfit
+from helpers.everyday import AT_ITS_BEST
 from helpers.nist_nonlinear import RUNS, problem
 
 generator = np.random.default_rng()
-
-# These are curve_fit's most accurate settings, with enough evaluations allowed for every problem.
-AT_ITS_BEST = {"method": "trf", "jac": "3-point", "x_scale": "jac", "max_nfev": 100_000}
-AT_ITS_BEST |= {"ftol": 1e-15, "xtol": 1e-15, "gtol": 1e-15}
 
 
 def with_errors(x, y, model, guess, **options):
@@ -56,7 +53,7 @@ def decay(n, *, vectorized):
     x, guess = generator.uniform(0, 20, n), [300, 4, 10]
     y = on_arrays(x, 400, 5, 20) + generator.normal(0, 3, n)
     if vectorized:
-        ours = partial(with_errors, x, y, on_arrays, guess, vectorized=True)
+        ours = partial(with_errors, x, y, on_arrays, guess)
     else:
         ours = partial(with_errors, x.tolist(), y.tolist(), on_floats, guess)
     return ours, {"curve_fit": partial(curve_fit, on_arrays, x, y, guess)}
@@ -73,14 +70,15 @@ def exponential(n, *, scatter=0.75):
 NIST_RUNS = "nonlinear, lists: median of NIST's runs"
 FLOORS = [
     (NIST_RUNS, len(RUNS), partial(nist_median, at_its_best=True), 1),
-    ("nonlinear, vectorized: 3 parameters", 10**5, partial(decay, vectorized=True), 0.4),
+    ("nonlinear, NumPy function: 3 parameters", 10**5, partial(decay, vectorized=True), 0.4),
+    ("nonlinear, NumPy function: 3 parameters", 1000, partial(decay, vectorized=True), 0.13),
     ("nonlinear, arrays: exponential", 10**5, exponential, 0.6),
 ]
 OTHERS = [
     (NIST_RUNS, len(RUNS), partial(nist_median, at_its_best=False)),
     *[
-        ("nonlinear, vectorized: 3 parameters", n, partial(decay, vectorized=True))
-        for n in (20, 1000)
+        ("nonlinear, NumPy function: 3 parameters", n, partial(decay, vectorized=True))
+        for n in (20, 100)
     ],
     *[
         ("nonlinear, lists: 3 parameters", n, partial(decay, vectorized=False))

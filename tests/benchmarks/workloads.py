@@ -246,8 +246,10 @@ def of_each_row(n, what, container="arrays", predictors=5, gap=1):
         table[:, 1] = table[:, 0] + gap * table[:, 1]
     rows, y, groups = map(CONTAINERS[container], (table, y, np.arange(n) * 7 % min(50, n // 3)))
 
+    with_ones = sm.add_constant(table)
+
     def design():
-        return sm.add_constant(np.asarray(rows))
+        return with_ones if container == "arrays" else sm.add_constant(np.asarray(rows))
 
     def influence():
         # Its own external residuals refit the model n times, so convert the internal ones.

@@ -17,3 +17,10 @@ def marks(plot):
 
 def labels(plot):
     return list(ET.fromstring(str(plot)).iter(f"{SVG}text"))
+
+
+def curve_pixels(plot):
+    """The corners of the fitted curve in the main panel."""
+    paths = ET.fromstring(str(plot)).iter(f"{SVG}path")
+    curve = next(path for path in paths if path.get("stroke-width") == "1.6")
+    return [(float(x), float(y)) for x, y in re.findall(r"([-\d.]+),([-\d.]+)", curve.get("d"))]

@@ -61,3 +61,9 @@ def test_summary_says_which_definition():
 def test_degenerate_fits_say_what_is_undefined(fit, reason):
     assert re.search(f"^Undefined: .*{reason}", str(fit.summary()), re.MULTILINE)
     assert not re.search(r"\bnan\b", f"{fit.summary()} {fit.explain()} {fit.plot(X, Y)}")
+
+
+def test_with_sigma_it_gives_chi_squared_per_degree():
+    """The residuals are 0.04, −0.12, 0.12 and −0.04, so χ² is 3.2 on 2 degrees."""
+    text = squeezed(lsfit.fit_line([1, 2, 3, 4], [2.1, 3.9, 6.1, 7.9], sigma=0.1).summary())
+    assert "\nchi^2/df near 1 for a good fit 1.6\n" in text and "residual SD" not in text

@@ -13,7 +13,9 @@ import pytest
 
 import lsfit
 from helpers.comparing import close
+from helpers.peers import need
 from helpers.reference import held_bytes
+from helpers.saved_models import ROWS, SIGMA, X, Y
 from lsfit import FitError, Sums, Window
 
 # Written by the release that introduced format version 1. Never regenerate it.
@@ -250,3 +252,29 @@ def test_the_records_of_version_2_open():
     interval, unknown, test, checks, equations = pickle.loads(bytes.fromhex(saved["records"]))
     assert (interval.high, unknown.value, test.f) == close((5.272979, 3, 4.5), 1e-6)
     assert (type(checks), checks.leverage[0], equations.rhs) == (lsfit.Diagnostics, 0.6, (20, 66))
+
+
+@pytest.mark.parametrize("version", ["1", "2", "3", "4"])
+def test_saved_fits_accept_their_own_points(version):
+    # Each was written by a release of that version, with what it gave. Never regenerate them.
+    saved = json.loads((Path(__file__).parents[1] / "saved" / "with_points.json").read_text())
+    for name, (text, values) in saved[version].items():
+        x, options = (
+            ROWS if "rows" in name else X,
+            {k: SIGMA for k in ("sigma", "weights") if k in name},
+        )
+        if "arrays" in name:
+            need("numpy")
+        is_json = "text" in name
+        fit = lsfit.fit_sums(Sums.from_json(text)) if is_json else pickle.loads(bytes.fromhex(text))
+        for opened in (fit, pickle.loads(pickle.dumps(fit))):
+            assert opened.predict(x) == close(values, 1e-12), name
+            leverage = opened.diagnostics(x, Y, **options).leverage
+            assert sum(leverage) == close(len(Y) - opened.df_resid), name
+            with pytest.raises(FitError, match="not the points"):
+                opened.diagnostics(x, Y[::-1], **options)
+            if "whole column" in name:
+                with pytest.raises(FitError, match="whole column"):
+                    opened(X[3])
+            else:
+                assert opened(x[3]) == close(values[3], 1e-12)

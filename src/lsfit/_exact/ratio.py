@@ -6,7 +6,7 @@ import math
 from collections.abc import Callable, Iterable, Sequence
 from decimal import Decimal
 from fractions import Fraction
-from math import inf, isqrt, lcm, nan
+from math import inf, isqrt, lcm, log, nan
 from operator import mul
 from typing import Protocol, TypeAlias, TypeVar
 
@@ -16,6 +16,7 @@ T = TypeVar("T")
 
 FLOAT_BITS = 53  # A float has this many significant bits.
 LARGEST_EXACT_INT = 2**FLOAT_BITS  # Floats hold every integer up to this one, but not all beyond.
+_NORMAL_EXPONENTS = 1022  # Floats have all their bits from 2⁻¹⁰²² up.
 
 # To be rounded correctly, a root needs a float's 53 bits, one to round by, and one that shows
 # whether anything follows. The other two bits allow for an exponent that is only estimated.
@@ -163,6 +164,19 @@ def floor_log2(top: int, bottom: int) -> int:
     """⌊log₂(top / bottom)⌋, for positive integers."""
     exponent = top.bit_length() - bottom.bit_length()  # This is right, or one too high.
     return exponent - ((top >> exponent if exponent > 0 else top << -exponent) < bottom)
+
+
+def ln(value: Ratio) -> float:
+    """The natural logarithm at any size, or −∞ if the value is not above 0."""
+    return log_ratio(value.numerator, value.denominator) if value > 0 else -inf
+
+
+def log_ratio(top: int, bottom: int) -> float:
+    """log(top / bottom), even past the range of floats. Equal ratios give equal results."""
+    exponent = floor_log2(top, bottom)
+    if abs(exponent) < _NORMAL_EXPONENTS:
+        return log(top / bottom)
+    return log((top << max(-exponent, 0)) / (bottom << max(exponent, 0))) + exponent * log(2)
 
 
 def power_of_two(exponent: int) -> Ratio:

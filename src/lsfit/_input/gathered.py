@@ -7,15 +7,12 @@ A row is *dropped*, or left out, if it has a missing value or a weight of 0. The
 from collections.abc import Sequence
 from fractions import Fraction
 from itertools import chain
-from math import log, nan
+from math import nan
 from typing import Any, NamedTuple
 
 from .._exact.column import FLOATS, ArrayBlock, Block, Column
 from .._exact.ratio import LARGEST_EXACT_INT
 from .._vectors import Vector, listed, numpy, valid_rows
-from ..errors import FitError
-from . import vectors
-from .numbers import shown
 from .points import Points
 
 
@@ -29,32 +26,6 @@ class Gathered(NamedTuple):
     def for_every_row(self, figures: Vector) -> list[float]:
         """Spread one figure per point over the user's rows, with nan for the dropped rows."""
         return for_every_row([(self.rows, listed(figures))], self.rows_read)
-
-    def floats(self, k: int, name: str) -> Vector:
-        """Column k, rounded to floats. `name` is its name in messages."""
-        column = self.columns[k]
-        try:
-            return [*map(float, column)] if isinstance(column, list) else column
-        except OverflowError:
-            row = self.rows[column.index(max(column, key=abs))]
-            raise FitError(f"{name}[{row}] is past the range of floats: rescale {name}") from None
-
-    def first_not_positive(self, column: Vector) -> tuple[int, Any] | None:
-        """The position and the value of the first entry that is 0 or less, if there is one."""
-        if not len(column) or vectors.extremes(column)[0] > 0:
-            return None
-        return next((int(r), v) for r, v in zip(self.rows, vectors.listed(column)) if v <= 0)
-
-    def logarithms(self, k: int, name: str, cure: str = "leave out that point") -> Vector:
-        """The logarithms of column k. If a value has none, the error offers this cure."""
-        column = self.floats(k, name)
-        if fault := self.first_not_positive(column):
-            raise no_logarithm(f"{name}[{fault[0]}]", fault[1], cure)
-        return vectors.function(log, column)
-
-
-def no_logarithm(place: str, value: object, cure: str) -> FitError:
-    return FitError(f"{place} is {shown(value)}, but its logarithm needs it above 0: {cure}")
 
 
 def for_every_row(parts: list[tuple[Sequence[int], list[float]]], count: int) -> list[float]:

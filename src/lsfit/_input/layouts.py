@@ -59,6 +59,14 @@ def is_row(row: Any) -> bool:
     return (hasattr(row, "__iter__") and not isinstance(row, str)) or bool(_field_names(row))
 
 
+def holds_many(x: Any, *, of_rows: bool) -> bool:
+    """Whether x is an array or a Series of numbers; or, `of_rows`, whether it is a table."""
+    if not of_rows:
+        return hasattr(x, "__array__") and is_row(x)
+    layout = table_layout(x, "x")  # One row with labels has a layout too.
+    return layout is not None and all(is_row(layout.column(k)) for k in range(layout.width))
+
+
 def row_layout(row: Any, place: str) -> tuple[Sequence[object] | None, list[Any]]:
     """The labels of one row, if it has any, and its values."""
     if isinstance(row, Mapping):

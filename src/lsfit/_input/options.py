@@ -36,13 +36,13 @@ def read_flag(value: Any, name: str, hint: str = "") -> bool:
     raise TypeError(f"{name} is {shown(value)}: pass True or False{hint}")
 
 
-def read_choice(value: object, name: str, choices: tuple[str, ...], hint: str = "") -> str:
-    """An option that must be one of a few words. `hint` is added to the error message."""
+def read_choice(value: object, name: str, choices: tuple[str, ...]) -> str:
+    """An option that must be one of a few words."""
     if isinstance(value, str) and value in choices:
         return value
     error = FitError if isinstance(value, str) else TypeError
     words = " or ".join(f'"{choice}"' for choice in choices)
-    raise error(f"{name} is {shown(value)}: pass {words}{hint}")
+    raise error(f"{name} is {shown(value)}: pass {words}")
 
 
 def read_intercept(fit_intercept: Any, intercept: object = None) -> Ratio | None:

@@ -19,7 +19,7 @@ from .options import read_choice
 from .sigma import read_sigma, weight_of, weights_of
 from .values import converted, read_values
 
-TRANSPOSE_CURE = "if you have columns and not rows, pass zip(*columns)"
+TRANSPOSE_CURE = "if you have columns and not rows, pass zip(*columns) or a dict of columns"
 
 # Arrays are taken this many rows at a time, which bounds the memory that a converted copy needs.
 _ARRAY_BLOCK = 125 * BLOCK

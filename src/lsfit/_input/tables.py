@@ -8,10 +8,12 @@ from collections.abc import Iterable, Sequence
 from typing import Any
 
 from .._exact.labels import find_predictors
+from .._exact.ratio import Pair
 from .._exact.terms import Names, Terms
 from ..errors import FitError
 from .columns import Source
 from .layouts import index_labels, row_layout, table_layout
+from .numbers import read_optional
 from .rows import RowSource, check_width
 
 
@@ -57,6 +59,12 @@ class Table:
         if len(row) != terms.predictors:
             raise FitError(f"x has {len(row)} values: pass {terms.predictors}, one per predictor")
         return [(value, f"{self.name}[{k}]") for k, value in enumerate(row)]
+
+    def point(self, terms: Terms, x: Any) -> list[Pair]:
+        """One point's x or predictors as exact numbers, or an empty list if any is missing."""
+        values = self.x_values(terms, x)
+        ratios = [ratio for value, place in values if (ratio := read_optional(value, place))]
+        return ratios if len(ratios) == len(values) else []
 
     def row(self, row: Any, place: str, width: int | None) -> list[Any]:
         """The predictors' values in one row. The caller checks that there are `width` of them."""

@@ -1,7 +1,7 @@
 """The types of the arguments that the public functions take."""
 
 from collections.abc import Iterable
-from typing import Any, Literal, SupportsFloat, TypeAlias
+from typing import Any, Literal, Protocol, SupportsFloat, TypeAlias
 
 Number: TypeAlias = SupportsFloat | str
 Numbers: TypeAlias = Iterable[Number | None]
@@ -9,3 +9,9 @@ Rows: TypeAlias = Iterable[Any]  # The items are Any, since a DataFrame iterates
 Predictor: TypeAlias = Number | Numbers | None  # This is one x, or one row of predictors.
 NanPolicy: TypeAlias = Literal["raise", "omit"]
 Sigma: TypeAlias = Number | Numbers | None  # This is one σ for all points, or one for each.
+
+
+class Array(Protocol):
+    """A NumPy array, or a Series or table of a library that works with NumPy."""
+
+    def __array__(self) -> Any: ...

@@ -14,7 +14,7 @@ from math import isfinite
 from .._exact.column import Block, Column
 from .._exact.ratio import Pair, Ratio
 from .._exact.totals import Totals
-from ..statistics.fitted_points import are_fitted, check_fitted
+from ..statistics.rows import are_fitted, check_fitted
 from ..sums import accumulate
 
 _MOST_TYPED = 1000  # More points than this were not typed by hand, and are worked as they stand.

@@ -5,8 +5,7 @@ from fractions import Fraction
 from math import ceil, floor, log, log1p
 
 from .._exact.column import Column
-from .._exact.ratio import Ratio, to_ratio
-from ..statistics.distributions import ln
+from .._exact.ratio import Ratio, ln, to_ratio
 from .notation import PLAIN_ORIGIN, decimal_text, to_decimal
 
 _MARGIN = Fraction(1, 16)  # This share of the range is left free at each end.

@@ -56,11 +56,8 @@ class Equation:
         return [f"{self._left} = {sign * minus}{first}", *others]
 
 
-def equation_of(fit: Analysis, spec: str = "", formulas: Sequence[str] = ()) -> Equation:
-    """The equation, with as many digits as it needs, or with those of the format `spec`.
-
-    `formulas`, such as "log(x)", are written for the predictors if those are functions of x.
-    """
+def equation_of(fit: Analysis, spec: str = "") -> Equation:
+    """The equation, with as many digits as it needs, or with those of the format `spec`."""
     model, totals = fit.model, fit.solution.totals
     # A line with a fixed intercept should show that intercept, so it takes no origin.
     degree = model.degree if model.degree > 1 or model.fixed_intercept is None else 0
@@ -68,7 +65,7 @@ def equation_of(fit: Analysis, spec: str = "", formulas: Sequence[str] = ()) -> 
     printed = PrintedCoefficients(fit.without_rounding.solution, model.size, origins)
     coefficients = printed.full if spec else printed.rounded()
 
-    formulas = formulas or [*(model.basis or ())]
+    formulas = [*(model.basis or ())]
     names = [*map(_bracketed, formulas)] or [*map(quoted, model.x_names)]
     bases = [*map(less_origin, names, origins)]
     factors = [Text("", "")]

@@ -13,6 +13,7 @@ from ..statistics.analysis import Analysis
 from .page import Cell, verbatim
 
 NO_VALUE = "undefined"
+NO_FREEDOM, CONSTANT_Y = "there are no more points than coefficients", "y is constant"
 ONLY_A_LINE = "r measures only how well a straight line would fit. For this curve, read R²."
 DIGITS = 6  # Figures are shown to this many significant digits.
 
@@ -63,20 +64,22 @@ class Figures:
         return notes
 
     def _reasons_for_nan(self) -> list[str]:
-        fit, terms = self.shown, self.shown.model.totals.terms
-        causes = {
-            "there are no more points than coefficients": not fit.df_resid,
-            "there is no predictor term to test": fit.is_linear and not fit.df_model,
-            "x is constant": fit.is_linear and terms.x_count == 1 and self._is_constant(X),
-            "y is constant": self._is_constant(terms.y),
-        }
-        found = [cause for cause, holds in causes.items() if holds]
+        found = [cause for cause, holds in self._causes_of_nan().items() if holds]
         return found or ["the fit is perfect, so the t of a zero coefficient is 0/0"]
 
-    def _is_constant(self, term: int) -> bool:
-        try:
-            fit = self.shown
-            is_y = term == fit.model.totals.terms.y
-            return (fit.is_linear and fit.is_constant(term)) or (is_y and fit.y_is_constant)
-        except FitError:
-            return False
+    def _causes_of_nan(self) -> dict[str, bool]:
+        fit, terms = self.shown, self.shown.model.totals.terms
+        return {
+            NO_FREEDOM: not fit.df_resid,
+            "there is no predictor term to test": not fit.df_model,
+            "x is constant": terms.x_count == 1 and _is_known(lambda: fit.is_constant(X)),
+            CONSTANT_Y: _is_known(lambda: fit.is_constant(terms.y) or fit.y_is_constant),
+        }
+
+
+def _is_known(test: Callable[[], bool]) -> bool:
+    """Whether the test holds. Totals from a book may be unable to tell."""
+    try:
+        return test()
+    except FitError:
+        return False

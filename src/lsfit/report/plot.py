@@ -40,7 +40,9 @@ def plot(scene: Scene, equation: Equation, x_label: object, y_label: object, tit
     x_title = _text(x_label, "x_label", scene.x_label)
     y_title = _text(y_label, "y_label", scene.y_label)
     name = _text(title, "title", "")
-    elements, top = _heading(name, [*_wrapped(equation.typeset_parts()), *_wrapped(scene.legend())])
+    *parts, last = scene.legend()
+    legend = [*[f"{part};" for part in parts], last]
+    elements, top = _heading(name, [*_wrapped(equation.typeset_parts()), *_wrapped(legend)])
 
     middle = top + _MAIN_HEIGHT
     bottom = middle + _GAP + _RESIDUAL_HEIGHT

@@ -3,16 +3,18 @@
 A *height* is a place along the vertical axis. The *band* is the curve's 95% confidence band.
 """
 
+from bisect import bisect
 from collections.abc import Callable, Sequence
 from fractions import Fraction
+from itertools import chain, repeat
 from math import inf, isfinite, log, nan, ulp
 from typing import Any
 
-from .._exact.ratio import to_ratio
+from .._exact.column import FLOATS, Column
+from .._exact.ratio import Ratio, to_ratio
 from ..errors import FitError
 
-# A band is drawn only if neighbouring floats are closer than the range of y divided by this.
-_RESOLUTION = 1000
+_RESOLUTION = 1000  # The range of y over this is too small to see.
 
 # A sample is an x with a list: the height of the curve there, and the two edges of any band.
 Samples = list[tuple[Fraction, list[Fraction]]]
@@ -49,6 +51,35 @@ def sample(
     is_resolved = ulp(float(to_ratio(highest_y))) < finest
     has_band = is_resolved and all(isfinite(edge) for *_, band in samples for edge in band)
     return [(x, [height, *map(Fraction, band if has_band else [])]) for x, height, band in samples]
+
+
+def missed_places(samples: Samples, x: list[Column], values: list[float]) -> list[Fraction]:
+    """The x of the points where the curve rises or dips past the samples on both sides.
+
+    Between two samples, only the highest and the lowest count, which keeps the picture small.
+    """
+    edges = [float(to_ratio(place)) for place, _ in samples]
+    heights = [float(to_ratio(height)) for _, (height, *_) in samples]
+    slack = (max(values) - min(values)) / _RESOLUTION
+    beside = [heights[max(cell - 1, 0) : cell + 1] for cell in range(len(heights) + 1)]
+    highs = [max(pair, default=-inf) + slack for pair in beside]
+    lows = [min(pair, default=inf) - slack for pair in beside]
+    rows = {}
+    for row, (cell, value) in enumerate(zip(map(bisect, repeat(edges), as_floats(x)), values)):
+        if value > highs[cell]:
+            highs[cell], rows[cell, "high"] = value, row
+        elif value < lows[cell]:
+            lows[cell], rows[cell, "low"] = value, row
+    places = [(column, k) for column in x for k in range(len(column))] if rows else []
+    return [Fraction(*Column.ratio(*places[row])) for row in rows.values()]
+
+
+def as_floats(columns: list[Column]) -> list[float]:
+    """The columns end to end."""
+    parts = [
+        c.values if c.scale == FLOATS else [float(Ratio(*r)) for r in c.ratios()] for c in columns
+    ]
+    return [*chain.from_iterable(parts)]
 
 
 def _where_defined(

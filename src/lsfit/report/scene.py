@@ -5,12 +5,14 @@ a place along the vertical axis. A point is *hollow* if the fit left it out, bec
 0, or its weight or σ is missing.
 """
 
+from collections.abc import Sequence
 from fractions import Fraction
 from math import isfinite, isinf, log1p
+from operator import sub
 from typing import Any, NamedTuple
 
 from .._exact.column import FLOATS, Block, Column
-from .._exact.ratio import Ratio, to_ratio
+from .._exact.ratio import to_ratio
 from .._input.columns import Source
 from .._input.gathered import for_every_row
 from .._input.points import Points
@@ -18,10 +20,11 @@ from .._input.sigma import read_sigma, sigma_not_positive
 from ..errors import FitError
 from ..statistics.analysis import Analysis
 from .axis import extent
-from .sampling import Samples, grid, sample
+from .sampling import Samples, as_floats, grid, missed_places, sample
 
 _POLYNOMIAL_CELLS = 160  # A polynomial is drawn as this many straight pieces.
 _CURVE_CELLS = 640  # Any other curve may wave, so it gets about one piece for each pixel.
+_GENTLE_DEGREE = 3  # Up to this degree, a polynomial cannot wave within one piece.
 _R_SQUARED_DIGITS = range(4, 13)  # R² gets the fewest of these that tell it from 1.
 
 
@@ -41,8 +44,9 @@ class Layer(NamedTuple):
 class Scene:
     """The contents of the plot of any fit, which is read through its public methods.
 
-    With several predictors, the horizontal axis has the fitted values in place of x. `log` names
-    the axes that are logarithmic.
+    `x_names` name the predictors if the fit takes rows. With several, the horizontal axis has the
+    fitted values in place of x. `log` names the axes that are logarithmic. `degree` is None unless
+    the curve is a polynomial.
     """
 
     def __init__(
@@ -54,11 +58,12 @@ class Scene:
         weights: Any,
         sigma: Any,
         log: str,
+        x_names: Sequence[str] = (),
+        degree: int | None = None,
     ) -> None:
         model = analysis.model
-        self._analysis, self.log = analysis, log
-        self._is_polynomial = analysis.is_linear and not model.basis
-        self._takes_rows = self._is_polynomial and model.totals.terms.predictors is not None
+        self._fit, self._analysis, self.log = fit, analysis, log
+        self._takes_rows, self._degree = bool(x_names), degree
 
         one_sigma = model.sigma if sigma is None and weights is None else read_sigma(sigma, weights)
         sources = [*xs, Source(y, "y")]
@@ -71,7 +76,7 @@ class Scene:
         weights_or_sigmas = _floats(given.pop(), sources.pop().name) if has_column else []
         *columns, ys = given
 
-        rows, self.x, heights, residuals = self._place(fit, columns, ys)
+        rows, self.x, heights, residuals = self._place(columns, ys)
         self._shown, self._missing = len(rows), len(ys) - len(rows)
         self.hollow = {
             k for k, row in enumerate(rows) if has_column and not weights_or_sigmas[row] > 0
@@ -81,7 +86,7 @@ class Scene:
         else:
             bars = [] if sigma is None else _bar_lengths(rows, weights_or_sigmas)
         self.points = Layer(heights, _bars(heights, bars))
-        self.residual_label = "residual"
+        self.residual_label, self._misses = "residual", residuals
         if "y" in log:
             self.residual_label, residuals, bars = _relative(heights, residuals, bars)
         self.residuals = Layer(residuals, _bars(residuals, bars))
@@ -92,15 +97,27 @@ class Scene:
             diagonal = grid(*extent(self.x), _POLYNOMIAL_CELLS if log else 1, "x" in log)
             self.curve: Samples = [(x, [x]) for x in diagonal]
         else:
-            self.x_label = _label(xs[0], model.x_names[0] if self._is_polynomial else "x")
-            cells = _POLYNOMIAL_CELLS if self._is_polynomial else _CURVE_CELLS
-            places = grid(*extent(self.x), cells, "x" in log)
-            self.curve = sample(fit, places, self._takes_rows, *extent(heights))
+            self.x_label = _label(xs[0], x_names[0] if x_names else "x")
+            self.curve = self._sampled_curve()
+
+    def _sampled_curve(self) -> Samples:
+        cells = _CURVE_CELLS if self._degree is None else _POLYNOMIAL_CELLS
+        places = grid(*extent(self.x), cells, "x" in self.log)
+        ends = extent(self.points.values)
+        samples = sample(self._fit, places, self._takes_rows, *ends)
+        is_gentle = self._degree is not None and self._degree <= _GENTLE_DEGREE
+        if not is_gentle and (missed := missed_places(samples, self.x, self._fitted_values())):
+            return sample(self._fit, sorted({*places, *missed}), self._takes_rows, *ends)
+        return samples
+
+    def _fitted_values(self) -> list[float]:
+        return [*map(sub, as_floats(self.points.values), as_floats(self._misses))]
 
     def _place(
-        self, fit: Any, columns: list[list[Any]], ys: list[Any]
+        self, columns: list[list[Any]], ys: list[Any]
     ) -> tuple[list[int], list[Column], list[Column], list[Column]]:
         """The rows that can be drawn; and their places along x, their y and their residuals."""
+        fit = self._fit
         x = [*zip(*columns)] if self._takes_rows else columns[0]
         residuals, fitted = fit.residuals(x, ys), fit.predict(x) if len(columns) > 1 else []
         if any(map(isinf, residuals + fitted)):
@@ -120,7 +137,7 @@ class Scene:
         return [row for block in blocks for row in block.rows], places, heights, errors
 
     def legend(self) -> list[str]:
-        """The measures of fit and the key, in parts between which a line may break."""
+        """The measures of fit and the key."""
         fit = self._analysis
         parts = [f"n = {fit.model.totals.n:,}"]
         try:
@@ -143,8 +160,7 @@ class Scene:
             f"{self._shown:,} points shown": not self.hollow and self._shown != fit.model.totals.n,
             f"not shown: {self._missing:,} with a missing value": self._missing,
         }
-        *parts, last = parts + [note for note, holds in notes.items() if holds]
-        return [*[f"{part};" for part in parts], last]
+        return parts + [note for note, holds in notes.items() if holds]
 
 
 def _require_positive(blocks: list[Block], column: int, name: str) -> None:
@@ -164,7 +180,7 @@ def _label(source: Source, default: str) -> str:
 def _floats(values: list[Any], name: str) -> list[float]:
     """The user's values as floats, with nan where one is missing."""
     points = Points([Source(values, name)])
-    parts = [(b.rows, [float(Ratio(*r)) for r in b.columns[0].ratios()]) for b in points]
+    parts = [(b.rows, as_floats(b.columns)) for b in points]
     return for_every_row(parts, points.count)
 
 

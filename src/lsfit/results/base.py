@@ -11,15 +11,16 @@ variance over s², which is 1/w.
 import math
 from abc import ABC, abstractmethod
 from functools import cached_property
-from typing import TYPE_CHECKING, Any, Literal
+from typing import TYPE_CHECKING, Any, Literal, overload
 
 from .._exact.enclosure import Quantity
 from .._exact.ratio import ZERO, Ratio
-from .._input.columns import Source
+from .._input.layouts import holds_many
 from .._input.numbers import shown
 from .._input.options import read_choice, read_flag
 from .._input.sigma import read_common_variance, read_reading_variance
-from .._input.types import Number, Numbers, Predictor, Rows, Sigma
+from .._input.types import Array, Number, Numbers, Predictor, Rows, Sigma
+from .._vectors import numpy
 from ..errors import FitError
 from ..report import Document, Plot
 from ..statistics.analysis import Analysis
@@ -27,6 +28,7 @@ from ..statistics.records import NO_INTERVAL, Band, Comparison, Interval, TableR
 
 if TYPE_CHECKING:
     from ..report.equation import Equation
+    from ..report.scene import Scene
 
 # In repr(), an equation of more than _LONGEST_REPR characters is cut to at most _CUT_REPR.
 _LONGEST_REPR, _CUT_REPR = 100, 90
@@ -64,6 +66,11 @@ class BaseFit(ABC):
     def coefficients(self) -> tuple[float, ...]:
         """The fitted value of each coefficient or parameter."""
         return self._analysis.coefficients
+
+    @property
+    def parameters(self) -> dict[str, float]:
+        """The coefficients by name: a dict from each of `terms` to its value."""
+        return dict(zip(self.terms, self.coefficients))
 
     @cached_property
     def coefficient_stderr(self) -> tuple[float, ...]:
@@ -164,7 +171,35 @@ class BaseFit(ABC):
             raise TypeError(f"smaller is {shown(smaller)}: pass a fit")
         return compare(self._analysis, smaller._analysis, nested=read_flag(nested, "nested"))
 
-    # Intervals at a new x
+    # Values and intervals at a new x
+
+    @overload
+    def __call__(self, x: Array) -> Any: ...
+    @overload
+    def __call__(self, x: Predictor) -> float: ...
+    def __call__(self, x: Any) -> Any:
+        """f(x), or nan if x is missing. With several predictors, x is a row of their values.
+
+        An array or a Series of x, or a table of rows, gives a NumPy array.
+        """
+        if type(x) in (float, int, list, tuple) or not holds_many(x, of_rows=self._takes_rows):
+            return self._value_at(x)
+        np = numpy()
+        if np and isinstance(x, np.ndarray) and x.ndim > 1 and not self._takes_rows:
+            return np.reshape(self.predict(x.ravel()), x.shape)
+        return np.array(self.predict(x)) if np else self.predict(x)
+
+    @property
+    @abstractmethod
+    def _takes_rows(self) -> bool:
+        """Whether each x is a row of predictors."""
+
+    @abstractmethod
+    def _value_at(self, x: Any) -> float: ...
+
+    @abstractmethod
+    def predict(self, xs: Rows) -> list[float]:
+        """f(x) for each x or row; nan where a value is missing."""
 
     def mean_interval(self, x: Predictor, level: Number = 0.95) -> Interval:
         """The confidence interval of the mean of y at x: f(x) ± t·s·√leverage.
@@ -249,11 +284,9 @@ class BaseFit(ABC):
 
     # Showing it
 
+    @abstractmethod
     def summary(self, level: Number = 0.95) -> Document:
         """The coefficient table and the measures of fit, as text or, in a notebook, HTML."""
-        from ..report.summary import summary
-
-        return summary(self._analysis, self._equation(), level)
 
     def plot(
         self,
@@ -273,14 +306,15 @@ class BaseFit(ABC):
         `log` names the axes that are to be logarithmic.
         """
         from ..report.plot import plot
-        from ..report.scene import Scene
 
         axes = "" if log is None else read_choice(log, "log", ("x", "y", "xy"))
-        scene = Scene(self, self._analysis, self._plotted_x(x), y, weights, sigma, axes)
-        return plot(scene, self._equation(), x_label, y_label, title)
+        return plot(*self._picture(x, y, weights, sigma, axes), x_label, y_label, title)
 
-    def _plotted_x(self, x: Any) -> list[Source]:
-        return [Source(x, "x")]
+    @abstractmethod
+    def _picture(
+        self, x: Any, y: Any, weights: Any, sigma: Any, log: str
+    ) -> tuple["Scene", "Equation"]:
+        """What a plot shows, and its caption."""
 
     @abstractmethod
     def _equation(self, spec: str = "") -> "Equation":

@@ -14,10 +14,9 @@ from typing import TYPE_CHECKING, Any
 from .._exact.enclosure import Quantity
 from .._exact.ratio import Ratio
 from .._input.columns import Source
-from .._input.numbers import read_optional
 from .._input.points import Points
 from .._input.tables import Table
-from .._input.types import Number, Numbers, Predictor, Rows, Sigma
+from .._input.types import Number, Numbers, Rows, Sigma
 from ..report import Document
 from ..solution.model import Model
 from ..statistics.analysis import Analysis
@@ -29,6 +28,7 @@ from .base import BaseFit
 
 if TYPE_CHECKING:
     from ..report.equation import Equation
+    from ..report.scene import Scene
 
 
 class Fit(BaseFit):
@@ -94,8 +94,12 @@ class Fit(BaseFit):
 
     # Values at new points
 
-    def __call__(self, x: Predictor) -> float:
-        """f(x), from the exact solution. With several predictors, x is a row of their values."""
+    @property
+    def _takes_rows(self) -> bool:
+        model = self._analysis.model
+        return model.totals.terms.predictors is not None and not model.basis
+
+    def _value_at(self, x: Any) -> float:
         terms = self._terms_at(x)
         return float(self._analysis.solution.value(*terms)) if terms else nan
 
@@ -168,9 +172,8 @@ class Fit(BaseFit):
     def _terms_at(self, x: Any) -> tuple[list[int], int] | None:
         """The terms at x, as integers and their common denominator; None if a value is missing."""
         terms = self._analysis.model.totals.terms
-        values = self._table("x").x_values(terms, x) if terms.predictors else [(x, "x")]
-        xs = [ratio for value, place in values if (ratio := read_optional(value, place))]
-        return terms.at(xs, self._analysis.model.size) if len(xs) == len(values) else None
+        xs = self._table("x").point(terms, x)
+        return terms.at(xs, self._analysis.model.size) if xs else None
 
     def _sources(self, x: Rows, name: str) -> list[Source]:
         return self._table(name).x_sources(self._analysis.model.totals.terms, x)
@@ -188,8 +191,24 @@ class Fit(BaseFit):
 
         return equation_of(self._analysis, spec)
 
-    def _plotted_x(self, x: Any) -> list[Source]:
-        return super()._plotted_x(x) if self._analysis.model.basis else self._sources(x, "x")
+    def summary(self, level: Number = 0.95) -> Document:
+        """The coefficient table and the measures of fit, as text or, in a notebook, HTML."""
+        from ..report.figures import Figures
+        from ..report.summary import Summary
+
+        return Summary(Figures(self._analysis), self._equation(), level).document()
+
+    def _picture(
+        self, x: Any, y: Any, weights: Any, sigma: Any, log: str
+    ) -> tuple["Scene", "Equation"]:
+        from ..report.scene import Scene
+
+        fit, model = self._analysis, self._analysis.model
+        xs, degree = (
+            ([Source(x, "x")], None) if model.basis else (self._sources(x, "x"), model.degree)
+        )
+        names = model.x_names if self._takes_rows else ()
+        return Scene(self, fit, xs, y, weights, sigma, log, names, degree), self._equation()
 
     def explain(
         self,

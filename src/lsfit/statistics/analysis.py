@@ -16,7 +16,7 @@ from math import inf, log, nan, pi
 from typing import Self
 
 from .._exact.enclosure import Quantity, over_root
-from .._exact.ratio import ONE, UNDEFINED, ZERO, Ratio, sqrt, to_ratio
+from .._exact.ratio import ONE, UNDEFINED, ZERO, Ratio, ln, sqrt, to_ratio
 from .._exact.terms import X
 from .._exact.totals import Totals
 from .._input.options import read_level
@@ -25,7 +25,7 @@ from ..se_and_r import correlation, r_squared, standard_error
 from ..solution import Solution
 from ..solution.model import Model
 from . import rounding as rule
-from .distributions import INFINITE_DF, f_tail, ln, t_quantile
+from .distributions import INFINITE_DF, f_tail, t_quantile
 from .records import Interval, TableRow
 from .rounding import Rounding, WithoutRounding
 
@@ -37,7 +37,7 @@ class Analysis:
     a Quantity is a Ratio or lies between bounds that narrow on demand. A float has been rounded.
     """
 
-    is_linear = True  # If so, the totals are those of the user's own predictors and y.
+    is_linear = True  # Only then can the totals show that one model is nested in another.
 
     def __init__(self, model: Model, solution: Solution | None = None) -> None:
         self.model = model
@@ -234,19 +234,14 @@ class Analysis:
 
     # How sure a value is
 
-    def variance_at(
-        self, value: Quantity, unscaled_variance: Quantity, reading_variance: Ratio
-    ) -> Quantity:
-        """s²·(unscaled_variance + reading_variance): the variance of a fitted value minus a reading.
-
-        `reading_variance` is the reading's own variance over s². It is 0 for the true mean.
-        """
+    def variance_at(self, unscaled_variance: Quantity, reading_variance: Ratio) -> Quantity:
+        """The variance of a fitted value minus a reading. Both arguments are in units of s²."""
         return self.s2 * (unscaled_variance + reading_variance)
 
     def interval_at(
         self, value: Quantity, unscaled_variance: Quantity, reading_variance: Ratio, t: Ratio
     ) -> Interval:
-        return interval(value, self.variance_at(value, unscaled_variance, reading_variance), t)
+        return interval(value, self.variance_at(unscaled_variance, reading_variance), t)
 
     # The distributions
 
@@ -283,9 +278,7 @@ class Analysis:
         totals = self.solution.totals
         y = totals.terms.y
         return (
-            self.is_linear
-            and not self.model.fixed_intercept
-            and totals.total(y, y) * rule.NEGLIGIBLE < sum_of_squares
+            not self.model.fixed_intercept and totals.total(y, y) * rule.NEGLIGIBLE < sum_of_squares
         )
 
     @property

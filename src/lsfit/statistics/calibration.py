@@ -10,14 +10,13 @@ found by stepping away from x in each direction until the inequality fails.
 """
 
 from collections.abc import Callable
-from math import copysign, inf, isnan, nan
+from math import copysign, inf, isnan, nan, nextafter
 
 from .._exact.enclosure import Quantity
 from .._exact.ratio import Ratio, sqrt, to_ratio
 from .._exact.terms import X
 from .analysis import Analysis
 from .records import NO_CALIBRATION, NO_INTERVAL, UNBOUNDED, Calibration, Interval
-from .roots import crossing
 
 # Such a function takes an x, and returns the gap f(x) − y between the curve and the reading, with
 # the variance of that gap. It returns None where the curve is not defined.
@@ -26,6 +25,7 @@ GapAt = Callable[[Ratio], tuple[Quantity, Quantity] | None]
 _FIRST_STEP = 1 / 16  # The first step is at most this share of the data's range, to skip no bend.
 _GROWTH = 1.5  # Each step ends this many times as far from x as the last.
 _FARTHEST = 1e12  # An end beyond this many times the data's range is taken as infinite.
+_MOST_STEPS = 200  # A crossing takes about 10 steps. This stops one that creeps toward x = 0.
 _ROOT_BITS = 200  # A square root to this many bits keeps x right even far from zero.
 
 
@@ -78,9 +78,8 @@ def calibrate_quadratic(fit: Analysis, y: Ratio, reading_variance: Ratio, t: Rat
         if (b + c * x * 2) * slope_at_mean < 0:  # This x is past the vertex.
             return None
         terms = totals.terms.at([(x.numerator, x.denominator)], len(fit.listed))
-        value = solution.value(*terms)
-        return value - y, fit.variance_at(
-            value, solution.unscaled_variance(*terms), reading_variance
+        return solution.value(*terms) - y, fit.variance_at(
+            solution.unscaled_variance(*terms), reading_variance
         )
 
     span = totals.variance(X).root() * 4  # Most x lie within two deviations of their mean.
@@ -125,3 +124,24 @@ def calibrate_curve(
     first_order = sqrt(stderr_squared * t * t / (span * span))
     step = first_order if 0 < first_order < _FIRST_STEP else _FIRST_STEP
     return Calibration(value, sqrt(stderr_squared), Interval(end(-step), end(step)))
+
+
+def crossing(g: Callable[[float], float], a: float, b: float) -> float:
+    """The point between a and b where g changes sign, or nan if g instead stops being defined.
+
+    This is the Illinois method: cut the bracket where the chord meets zero, and if one end stays
+    twice running, halve its height so that it moves too. g must be defined at a.
+    """
+    g_a, g_b, stayed = g(a), g(b), ""
+    for _ in range(_MOST_STEPS):
+        first, last = sorted([nextafter(a, b), nextafter(b, a)])
+        if not g_a or not g_b or nextafter(a, b) == b:
+            break
+        share = g_a / (g_a - g_b)
+        cut = min(max(a + (b - a) * (0.5 if isnan(share) else share), first), last)
+        g_cut = g(cut)
+        if g_cut < 0 if g_a < 0 else g_cut > 0:
+            a, g_a, g_b, stayed = cut, g_cut, g_b / 2 if stayed == "b" else g_b, "b"
+        else:
+            b, g_b, g_a, stayed = cut, g_cut, g_a / 2 if stayed == "a" else g_a, "a"
+    return nan if isnan(g_b) else a if abs(g_a) < abs(g_b) else b

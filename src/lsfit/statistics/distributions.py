@@ -9,10 +9,10 @@ arrive as exact ratios, so each difference that would cancel in floats is taken 
 """
 
 from functools import lru_cache
-from math import exp, inf, log, log1p, nan, pi, sqrt
+from math import exp, log, log1p, nan, pi, sqrt
 
 from .._exact.enclosure import Quantity
-from .._exact.ratio import ZERO, Pair, Ratio, floor_log2
+from .._exact.ratio import ZERO, Pair, Ratio, floor_log2, log_ratio
 
 # With this many degrees of freedom, t is normal and df·F is χ², to far more than a float's digits.
 INFINITE_DF = 10**40
@@ -39,7 +39,6 @@ _STIRLING_FROM = 12  # From this z on, the first term that is left out is below 
 _NEAR_ONE = 0.5  # In `_log_power`, a series may give log u when u is within this of 1.
 _MILD_CANCELLING = 8  # Subtracting two floats below this errs by under 2e-15.
 
-_NORMAL_EXPONENTS = 1022  # Floats have all their bits from 2⁻¹⁰²² up.
 _LOG_2PI = log(2 * pi)
 
 
@@ -190,16 +189,3 @@ def _log_power(a: float, part: int, whole: int, first_order: float, b: float) ->
     while total + power != total:
         total, power, k = total + power / k, power * z * z, k + 2
     return a * total
-
-
-def ln(value: Ratio) -> float:
-    """The natural logarithm at any size, or −∞ if the value is not above 0."""
-    return log_ratio(value.numerator, value.denominator) if value > 0 else -inf
-
-
-def log_ratio(top: int, bottom: int) -> float:
-    """log(top / bottom), even past the range of floats. Equal ratios give equal results."""
-    exponent = floor_log2(top, bottom)
-    if abs(exponent) < _NORMAL_EXPONENTS:
-        return log(top / bottom)
-    return log((top << max(-exponent, 0)) / (bottom << max(exponent, 0))) + exponent * log(2)

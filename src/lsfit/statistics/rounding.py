@@ -19,13 +19,12 @@ from functools import cached_property
 from math import exp
 
 from .._exact.enclosure import Quantity
-from .._exact.ratio import ONE, ZERO, Ratio, to_ratio
+from .._exact.ratio import ONE, ZERO, Ratio, ln, to_ratio
 from .._exact.scales import denominator_of_square
 from .._exact.totals import Totals
 from ..se_and_r import sum_of_squares
 from ..solution import Solution, Wrapped
 from ..solution.model import Model
-from .distributions import ln
 
 # One rounding moves a float by up to 2⁻⁵³ of itself. Data are often computed, so four are allowed
 # for. The resulting ε = 2⁻⁵¹ is kept as its square, since it is set against sums of squares.

@@ -15,24 +15,30 @@ If the first is too much, every figure here is nan. Callers work out exactly eac
 nan, or that cancels by itself. If only the second is, f and y − f are the nearest floats instead.
 """
 
+from collections.abc import Iterable
+from fractions import Fraction
 from functools import cached_property
 from math import hypot, isfinite, nan
 from operator import mul, sub
 from typing import NamedTuple
 
+from .._exact.column import ArrayBlock, Block
 from .._exact.enclosure import Quantity
 from .._exact.ratio import ONE, Matrix, Ratio, dot, sqrt, to_ratio
-from .._exact.transforms import reweighted, shifted
+from .._exact.totals import Totals
+from .._exact.transforms import expansion, reweighted
 from .._input.columns import Source
 from .._input.gathered import gather
 from .._input.points import Points
 from .._input.sigma import weight_of
 from .._vectors import Vector, combinations, extremes, filled, formula, like, sums_of_squares
+from ..errors import FitError
+from ..se_and_r import sum_of_squares
 from ..solution.cholesky import inverse_factor
 from ..solution.exact import COLLINEAR_BITS
+from ..sums import accumulate
 from .analysis import Analysis
 from .evaluation import evaluate
-from .fitted_points import check_fitted
 from .origin import change_of_origin
 
 MOST_ROUNDINGS = 3e4  # These come to 3e-12, and the formulas magnify that at most 16 times.
@@ -81,17 +87,14 @@ class Rows:
             self.weights = _less(self.kept.columns[-1], 0.0)
         else:
             self.weights = filled(self._nans, float(self._common_weight))
-        is_long = len(self.weights) >= FEWEST_IN_FLOATS
+        is_long = len(self.weights) >= FEWEST_IN_FLOATS and bool(fit.solution.fitted)
         is_ordinary = is_long and all(_TINY < w < _HUGE for w in extremes(self.weights))
         self._floats = self._in_floats(sqrt(variance)) if is_ordinary else None
         if self._floats is None:
             self.weights = self._nans
 
     def check_fitted(self) -> None:
-        totals = self.fit.model.totals
-        if self._points.sigma is not None:  # The blocks lack the weight 1/σ² of one shared σ.
-            totals = reweighted(totals, ONE / self._common_weight)
-        check_fitted(totals, self._blocks)
+        check_fitted(self.fit.model.totals, self._blocks, self._points.sigma)
 
     @cached_property
     def factor(self) -> tuple[Matrix, Ratio]:
@@ -105,13 +108,12 @@ class Rows:
         origins = [float(totals.mean(k)) if 0 in solution.fitted else 0.0 for k in means]
         if not all(map(isfinite, origins)):
             return None
-        shifts = {x: to_ratio(origin) for x, origin in enumerate(origins[:-1], 1)}
-        about = shifted(totals, shifts)
-        norms = [sqrt(about.total(j, j)) for j in range(size)]
+        shifts = {x: Fraction(origin) for x, origin in enumerate(origins[:-1], 1)}
+        norms = [_norm_about(totals, j, shifts) if j in solution.fitted else 1 for j in range(size)]
         if not all(_TINY < value < _HUGE for value in [*norms, s or 1]):
             return None
 
-        change = change_of_origin(totals.terms, size, {x: o.fraction() for x, o in shifts.items()})
+        change = change_of_origin(totals.terms, size, shifts)
         factor, c = self.factor
         unit = c.root()
         matrix = [[float(unit * Ratio(dot(k, m), scale)) for m, scale in change] for k in factor]
@@ -139,7 +141,7 @@ class Rows:
         return self._products[:-1]
 
     def unscaled_variances(self) -> Vector:
-        return sums_of_squares(self.orthonormal_terms)
+        return sums_of_squares(self.orthonormal_terms) if self._floats else self._nans
 
     def leverages(self) -> Vector:
         return formula(mul, self.weights, self.unscaled_variances())
@@ -169,6 +171,32 @@ class Rows:
         terms = model.totals.terms.at(point[: model.totals.terms.x_count], model.size)
         f = solution.value(*terms)
         return ExactRow(weight, terms, f, Ratio(*point[-1]) - f, solution.unscaled_variance(*terms))
+
+
+def are_fitted(fitted: Totals, blocks: Iterable[Block | ArrayBlock]) -> bool:
+    """Whether these are the points that were fitted. A fit keeps no data, but its sums can tell."""
+    return accumulate(fitted.terms, blocks).agrees_with(fitted)
+
+
+def check_fitted(
+    fitted: Totals, blocks: Iterable[Block | ArrayBlock], one_sigma: Ratio | None = None
+) -> None:
+    """Refuse any other points. If all have one σ, their blocks lack its weight."""
+    if not are_fitted(
+        reweighted(fitted, ONE / weight_of(one_sigma)) if one_sigma else fitted, blocks
+    ):
+        raise FitError(
+            "x and y are not the points that were fitted: pass the same values (text and floats "
+            "differ), with the same weights= or sigma="
+        )
+
+
+def _norm_about(totals: Totals, term: int, origins: dict[int, Fraction]) -> float:
+    """‖t‖ for a term whose variable is counted from its origin."""
+    terms = totals.terms
+    parts = expansion(terms.monomial(term), {x: -origin for x, origin in origins.items()})
+    # Term j is the product of itself and 1, and the totals begin with those products.
+    return sqrt(sum_of_squares(totals, {terms.monomials[part]: to_ratio(m) for part, m in parts}))
 
 
 def _less(column: Vector, origin: float) -> Vector:

@@ -1,0 +1,1 @@
+"""What the user passes: the points, the function, and its guess and bounds."""

@@ -1,0 +1,173 @@
+"""The user's function f(x, parameters), which is called with floats or with arrays."""
+
+import re
+from collections.abc import Callable, Sequence
+from functools import partial
+from itertools import repeat
+from math import inf, nan
+from operator import countOf
+from typing import Any, NamedTuple
+
+from ..._input.libraries import loaded, masked_rows, refuse_units
+from ..._vectors import Vector, listed, norm, numpy
+from ...errors import FitError
+from .vectors import rows_of_extremes
+
+# A function raises these where it has no value. `math.exp` of a complex power is a TypeError.
+OUT_OF_DOMAIN = (ArithmeticError, ValueError, TypeError)
+
+_FEWEST_FOR_ARRAYS = 12  # With fewer points, plain floats are quicker than NumPy.
+# Two ways to the same values may differ by these shares of the values' range and of their size.
+_OF_RANGE, _OF_SIZE = 1e-6, 1e-12
+
+Columns = Sequence[Vector]  # one for each x
+
+
+class Function(NamedTuple):
+    """The user's function, with what is needed to call it."""
+
+    function: Callable[..., Any]
+    names: tuple[str, ...]  # of the fitted parameters, in the function's order
+    vectorized: bool
+    positional: int  # This many parameters are passed by position, and the rest by name.
+    takes_rows: bool = False  # If so, its x is a tuple of predictors.
+
+    def vector(self, values: Vector) -> Vector:
+        """Floats as an array if the function is to get arrays, and otherwise as a list."""
+        np = self.vectorized and numpy()  # A pickle may be opened where there is no NumPy.
+        return np.asarray(values, float) if np else listed(values)
+
+    def values(self, x: Columns, parameters: Sequence[float]) -> Vector:
+        """f at each x, with nan for a result that is not a real number. Exceptions pass through."""
+        result = self.call(x, parameters)
+        if self.vectorized and numpy():
+            return _real_array(result, len(x[0]))
+        return result if countOf(map(type, result), float) == len(result) else [*map(_real, result)]
+
+    def call(self, x: Columns, parameters: Sequence[float]) -> Any:
+        function, count = self.function, self.positional
+        if count < len(parameters):
+            function = partial(function, **dict(zip(self.names[count:], parameters[count:])))
+        if np := self.vectorized and numpy():
+            copies = [np.array(column, float) for column in x]  # The function may overwrite them.
+            return function(tuple(copies) if self.takes_rows else copies[0], *parameters[:count])
+        points = zip(*map(listed, x)) if self.takes_rows else listed(x[0])
+        return [*map(function, points, *map(repeat, parameters[:count]))]
+
+    def describe(self, parameters: Sequence[float]) -> str:
+        """The parameters as a message shows them."""
+        return ", ".join(f"{name} = {value:.6g}" for name, value in zip(self.names, parameters))
+
+    def point(self, x: Columns, row: int) -> str:
+        """One row's x, as a message shows it."""
+        values = tuple(float(column[row]) for column in x)
+        return repr(values if self.takes_rows else values[0])
+
+
+def _real(value: Any) -> float:
+    if isinstance(value, float):
+        return float(value)
+    refuse_units(value, "the function's value")
+    if isinstance(value, (str, bytes, complex, loaded("numpy", "complexfloating"))):
+        return nan  # float() would parse text, and drop the imaginary part of NumPy's numbers.
+    try:
+        return float(value)
+    except (TypeError, OverflowError):
+        return nan
+
+
+def _real_array(result: Any, count: int) -> Vector:
+    """The result is copied, in case the function reuses its array."""
+    np = numpy()
+    if type(result) is np.ndarray and result.shape == (count,) and result.dtype.kind == "f":
+        return result.astype(float)
+    for value in result if isinstance(result, (list, tuple)) else [result]:
+        refuse_units(value, "the function's value")
+    array = np.asarray(result)
+    if array.shape not in ((count,), ()):
+        raise TypeError(
+            f"the function returned shape {array.shape} for {count} values of x: "
+            "given an array, it must return one value for each x"
+        )
+    values = np.empty(count)
+    values[:] = array if array.dtype.kind in "fiub" else [*map(_real, array.ravel().tolist())]
+    if hidden := masked_rows(result):
+        values[hidden] = nan
+    return values
+
+
+# Finding out how the function behaves
+
+
+def with_best_way(function: Function, x: Columns, parameters: list[float]) -> Function:
+    """The function, set to get arrays or floats, whichever works. If both do, the quicker.
+
+    If neither does, it is set to the way whose error will help more.
+    """
+    on_arrays, on_floats = (function._replace(vectorized=flag) for flag in (True, False))
+    n = len(x[0])
+    try:
+        result = on_arrays.call(x, parameters)
+        # One number for the whole array comes from a function that was written for one x.
+        values = _real_array(result, n) if numpy().ndim(result) else None
+    except Exception:
+        values = None
+    if values is None or not norm(values) < inf:
+        return on_arrays if _needs_arrays(on_floats, x, parameters) else on_floats
+
+    rows = range(n) if n < _FEWEST_FOR_ARRAYS else few_rows(values)
+    singly = attempt(on_floats, at_rows(x, rows), parameters)
+    if singly is None:
+        return on_arrays
+    if not agree([float(values[row]) for row in rows], singly):
+        raise FitError(
+            f"at {function.describe(parameters)}, the function gives other values for an array "
+            "of x than for each x alone: pass vectorized=True if it is meant to get the whole "
+            "array, or vectorized=False if it is meant to get one x"
+        )
+    return on_floats if n < _FEWEST_FOR_ARRAYS else on_arrays
+
+
+def _needs_arrays(on_floats: Function, x: Columns, parameters: list[float]) -> bool:
+    """Whether it asks of a float what only an array has, such as x[0], len(x) or x.mean()."""
+    try:
+        on_floats.call(at_rows(x, [0]), parameters)
+    except Exception as error:
+        return re.match("(object of type )?'float' (object|has no)", str(error)) is not None
+    return False
+
+
+def is_pointwise(
+    function: Function, x: Columns, parameters: list[float], values: list[float]
+) -> bool:
+    """Whether it gives these values for these few x, whatever other x are beside them."""
+    if not function.vectorized:
+        return True
+    alone = [attempt(function, at_rows(x, [k]), parameters) for k in range(len(values))]
+    backward = attempt(function, [column[::-1] for column in x], parameters)
+    if backward and not agree(values, backward[::-1]):  # To refuse that order does no harm.
+        return False
+    return agree(values, [found[0] if found else nan for found in alone])
+
+
+def attempt(function: Function, x: Columns, parameters: list[float]) -> list[float] | None:
+    """The values at a few x, or None if the function fails there in any way."""
+    try:
+        values = listed(function.values(x, parameters))
+    except Exception:
+        return None
+    return values if all(abs(value) < inf for value in values) else None
+
+
+def agree(values: list[float], others: list[float]) -> bool:
+    allowed = _OF_RANGE * (max(values) - min(values)) + _OF_SIZE * max(map(abs, values))
+    return all(abs(a - b) <= allowed for a, b in zip(values, others))
+
+
+def few_rows(values: Vector) -> list[int]:
+    """The rows that stand for all: the ends, the middle, and those where f is least and greatest."""
+    return sorted({0, len(values) // 2, len(values) - 1, *rows_of_extremes(values)})
+
+
+def at_rows(columns: Columns, rows: Sequence[int]) -> list[list[float]]:
+    return [[float(column[row]) for row in rows] for column in columns]

@@ -1,0 +1,263 @@
+"""The user's function at its best parameters, as a curve."""
+
+import hashlib
+import struct
+from collections.abc import Callable, Sequence
+from functools import partial
+from itertools import islice
+from math import exp, isfinite, isnan, log, nan
+from typing import Any, NamedTuple, Self
+
+from ..._exact.enclosure import Quantity
+from ..._exact.ratio import ONE, UNDEFINED, ZERO, Ratio, T, common_denominator, to_ratio
+from ..._exact.terms import Terms, terms_of
+from ..._exact.totals import Totals
+from ..._input.gathered import Gathered
+from ..._input.points import Points
+from ..._input.tables import Table
+from ..._vectors import Vector, extremes, formula, listed, without_warnings
+from ...errors import FitError
+from ...fitting import model_of
+from ...solution import Solution, Wrapped
+from ...solution.model import Model
+from ...statistics.analysis import Analysis
+from ...statistics.calibration import calibrate_curve
+from ...statistics.records import NO_CALIBRATION, Calibration, Diagnostics
+from ..input.data import CurveData, floats, totals_of
+from ..input.function import (
+    OUT_OF_DOMAIN,
+    Columns,
+    Function,
+    agree,
+    at_rows,
+    attempt,
+    few_rows,
+    is_pointwise,
+)
+from ..search.differences import derivatives
+from ..search.minimum import Minimum
+from . import roots
+from .curve import Curve, NoStep
+
+# `x_for` looks for the reading on a grid with 2 cells for each fitted point, within these limits.
+_CELLS_PER_POINT, _FEWEST_CELLS, _MOST_CELLS = 2, 256, 20_000
+
+
+class Sample(NamedTuple):
+    """A few fitted points with the function's values, by which to notice if it changes."""
+
+    rows: list[int]
+    x: list[list[float]]  # by column
+    values: list[float]
+
+
+class State(NamedTuple):
+    """All that the curve keeps."""
+
+    function: Function
+    parameters: list[float]
+    steps: list[float]  # of the differences; 0 for a parameter that is on a bound
+    linear_fit: Model  # of the residuals on the derivatives
+    points: Totals  # of x and y
+    ends: tuple[float, float]  # of the first x
+    sample: Sample | None
+    is_kink: bool = False  # If so, the linear fit has a step left, which would not lower SSE.
+    is_pointwise: bool = True  # If not, each value depends on the whole column of x.
+    digest: str | None = None  # of that column
+
+
+class FunctionCurve(Curve):
+    def __init__(self, state: State) -> None:
+        self.state, self.x_terms = state, state.points.terms
+        free = [k for k, step in enumerate(state.steps, 1) if step]
+        linear = Analysis(state.linear_fit, state.linear_fit.solve(free))
+        super().__init__(linear, state.function.names, state.points)
+
+    @classmethod
+    def at(cls, minimum: Minimum, data: CurveData, x_terms: Terms) -> Self:
+        """Make the last linear fit, exactly, and find out how the function treats its x."""
+        function, parameters, x, values, residuals, columns, steps, is_kink = minimum
+        terms = terms_of(1, len(parameters)).labelled(function.names)
+        linear_fit = model_of(terms, data.weighted(columns, residuals), ZERO)
+        points, rows = totals_of(data.in_floats(), x_terms), few_rows(values)
+        sample = Sample(rows, at_rows(x, rows), *at_rows([values], rows))
+        state = State(
+            function, parameters, steps, linear_fit, points, extremes(x[0]), sample, is_kink
+        )
+        with without_warnings():
+            if is_pointwise(function, sample.x, parameters, sample.values):
+                return cls(state)
+        return cls(state._replace(is_pointwise=False, digest=_digest(x)))
+
+    def _with_parameters(self, solution: Solution) -> Solution:
+        return _AtParameters(NoStep(solution) if self.state.is_kink else solution, self.state)
+
+    def covariance(self, i: int, j: int) -> Quantity:
+        is_free = self.state.steps[i - 1] and self.state.steps[j - 1]
+        return super().covariance(i, j) if is_free else UNDEFINED
+
+    # Calling the function
+
+    def _checked(self, x: Columns) -> Columns:
+        """Refuse to go on if the function would not give the fitted curve at these x."""
+        state, sample = self.state, self.state.sample
+        if not state.is_pointwise and not self._is_fitted_column(x):
+            raise FitError(
+                "each value of the function depends on the whole column of x, as with an ODE "
+                "solver or x[0], so the fit knows it only at the fitted x, all together and in "
+                "their order. For other x, call the function yourself with fit.parameters"
+            )
+        if sample:
+            with without_warnings():
+                found = attempt(
+                    state.function, sample.x if state.is_pointwise else x, state.parameters
+                )
+            if found and not state.is_pointwise:
+                found = [found[row] for row in sample.rows]
+            if not (found and agree(sample.values, found)):
+                raise FitError(
+                    "the function has changed since it was fitted, as one does that reads a loop "
+                    "variable or a global: fit again, and bind such a value with "
+                    "functools.partial or a default argument"
+                )
+        return x
+
+    def _is_fitted_column(self, x: Columns) -> bool:
+        if len(x[0]) != self.model.totals.n or extremes(x[0]) != tuple(self.state.ends):
+            return False
+        return self.state.digest in (None, _digest(x))  # A pickle of version 3 has no digest.
+
+    def _f(self, x: Columns) -> Vector:
+        return self._naming_x(lambda x: self.state.function.values(x, self.state.parameters), x)
+
+    def _gradient(self, x: Columns) -> list[Vector]:
+        function, parameters, steps = self.state[:3]
+
+        def columns(x: Columns) -> list[Vector]:
+            found = derivatives(partial(function.values, x), parameters, steps)
+            # Adding 0·d turns an infinite derivative into nan, so that its row gets no interval.
+            return [formula(lambda d: d + 0 * d, column) for column in found]
+
+        return self._naming_x(columns, x)
+
+    def _naming_x(self, evaluate: Callable[[Columns], T], x: Columns) -> T:
+        """Evaluate at all the x. If the user's function fails, say at which."""
+        try:
+            with without_warnings():
+                return evaluate(x)
+        except OUT_OF_DOMAIN as error:
+            if len(x[0]) > 1 and self.state.is_pointwise:
+                for row in range(len(x[0])):
+                    self._naming_x(evaluate, at_rows(x, [row]))
+            place = f" at x = {self.state.function.point(x, 0)}" if len(x[0]) == 1 else ""
+            raise FitError(f"the function raised {error!r}{place}: leave out that x") from error
+
+    def _columns(self, points: Gathered, name: str) -> Columns:
+        return self._checked([floats(points, k, name) for k in range(self.x_terms.x_count)])
+
+    def _point(self, x: Any) -> Columns:
+        """One x or row, as columns of one value each; or no columns if a value is missing."""
+        ratios = Table("x", self.x_terms.labels).point(self.x_terms, x)
+        return ratios and self._checked([[float(Ratio(*ratio))] for ratio in ratios])
+
+    # What a Curve needs
+
+    def value_at(self, x: Any) -> float:
+        return float(self._f(point)[0]) if (point := self._point(x)) else nan
+
+    def estimate_at(self, x: Any) -> tuple[Quantity, Quantity] | None:
+        return self._estimate(point) if (point := self._point(x)) else None
+
+    def _estimate(self, x: Columns) -> tuple[Quantity, Quantity] | None:
+        value, *slopes = figures = [float(c[0]) for c in (self._f(x), *self._gradient(x))]
+        if not all(map(isfinite, figures)):
+            return None
+        terms = common_denominator([0, *map(to_ratio, slopes)])  # There is no constant term.
+        return to_ratio(value), self.solution.unscaled_variance(*terms)
+
+    def values(self, points: Gathered, name: str) -> Vector:
+        return self._f(self._columns(points, name))
+
+    def _centres_and_terms(self, points: Gathered) -> tuple[Vector, list[Vector]]:
+        x = self._columns(points, "xs")
+        return self._f(x), self._gradient(x)
+
+    def _as_summed(self, data: CurveData) -> tuple[Totals, Points]:
+        return self.state.points, data.in_floats()
+
+    def diagnose(self, data: CurveData) -> Diagnostics:
+        return self._diagnose_on(
+            self._gradient(self._columns(data.points, "x")), data, is_kink=self.state.is_kink
+        )
+
+    # Reading it backwards
+
+    def calibrate(self, y: Ratio, reading_variance: Ratio, t: Ratio) -> Calibration:
+        if self.x_terms.predictors:
+            raise FitError("x_for reads a curve of one x: with rows of predictors, y has no one x")
+        reading, (low, high) = float(y), self.state.ends
+        self._checked([[low]])
+        found = roots.zeros(lambda xs: [f - reading for f in self._f_or_nan(xs)], self._grid())
+        x, *others = [*islice(found, 2)] or [nan]  # A second one is enough to refuse.
+        if isnan(x):
+            return NO_CALIBRATION
+        if others:
+            raise FitError(
+                f"the curve reaches y = {reading:.6g} more than once, as at x = {x:.10g} and "
+                f"{others[0]:.10g}: fit only the part of the curve that the reading came from"
+            )
+
+        def gap_at(x: Ratio) -> tuple[Quantity, Quantity] | None:
+            try:
+                estimate = self._estimate([[float(x)]])
+            except FitError:
+                return None
+            return estimate and (estimate[0] - y, self.variance_at(estimate[1], reading_variance))
+
+        span = to_ratio(high) - to_ratio(low) or ONE
+        slope = roots.slope(self._f_or_nan, x, float(span))
+        slope_squared = to_ratio(slope) * to_ratio(slope) if isfinite(slope) else UNDEFINED
+        return calibrate_curve(to_ratio(x), slope_squared, gap_at, t, span)
+
+    def _grid(self) -> list[float]:
+        """The x at which to look for a reading, from the least fitted x to the greatest.
+
+        They are evenly spaced. If the data span several decades, as doses often do, x in even
+        ratios are added.
+        """
+        low, high = self.state.ends
+        cells = min(max(_CELLS_PER_POINT * self.model.totals.n, _FEWEST_CELLS), _MOST_CELLS)
+        grid = roots.evenly(low, high, cells)
+        if low > 0 and grid[1:] and grid[1] > 2 * low:  # The first cell alone more than doubles x.
+            grid += map(exp, roots.evenly(log(low), log(high), cells)[1:-1])
+        return sorted(set(grid))
+
+    def _f_or_nan(self, xs: list[float]) -> list[float]:
+        """f at each x, with nan where it fails, as it may between the points or beyond them."""
+        try:
+            with without_warnings():
+                return listed(self.state.function.values([xs], self.state.parameters))
+        except OUT_OF_DOMAIN:
+            return [nan] if len(xs) == 1 else [self._f_or_nan([x])[0] for x in xs]
+
+
+class _AtParameters(Wrapped):
+    """The fit of the residuals on the derivatives, with the parameters put in.
+
+    That fit's own coefficients are the step that is left to take, which is nothing at a minimum.
+    So the parameters are given in their place, while its (XᵀWX)⁻¹ and its SSE serve unchanged.
+    Parameter k is coefficient k + 1, since coefficient 0 is the intercept, which is not fitted.
+    """
+
+    def __init__(self, inner: Solution, state: State) -> None:
+        super().__init__(inner)
+        self._parameters, self._steps = state.parameters, state.steps
+
+    def coefficient(self, k: int) -> Quantity:
+        is_on_bound = k > 0 and not self._steps[k - 1]
+        return to_ratio(self._parameters[k - 1]) if k in self.fitted or is_on_bound else ZERO
+
+
+def _digest(x: Sequence[Vector]) -> str:
+    values = [value + 0.0 for column in x for value in listed(column)]  # −0.0 becomes 0.0.
+    return hashlib.sha256(struct.pack(f"<{len(values)}d", *values)).hexdigest()

@@ -1,0 +1,90 @@
+"""The public class of a fit of the user's own function."""
+
+from typing import TYPE_CHECKING, Any
+
+from ..._input.types import Number
+from ..._vectors import without_warnings
+from ...report import Document
+from ...results import storage
+from ..input.function import Function, attempt, is_pointwise
+from .base import BaseCurve
+from .function_curve import FunctionCurve, Sample, State
+
+if TYPE_CHECKING:
+    from ...report.equation import Equation
+    from ...report.scene import Scene
+
+_FUNCTION_KEYS = "function", "names", "vectorized", "positional"
+
+
+class NonlinearFit(BaseCurve):
+    """A function with its parameters at their best values. It is called like a function of x.
+
+    Entry k of every tuple is that of the k-th fitted parameter. Errors and intervals are first
+    order: they take the function as linear in its parameters near their best values. The fit can
+    be pickled if its function can.
+
+    >>> import lsfit
+    >>> def rate(s, v, k):
+    ...     return v * s / (k + s)
+    >>> fit = lsfit.fit_nonlinear([1, 2, 4, 8], [2, 3, 4, 4.8], rate, [1, 1])
+    >>> fit
+    <NonlinearFit v = 6, k = 2, n=4>
+    >>> round(fit(6), 9), round(fit.x_for(4.5).value, 9)
+    (4.5, 6.0)
+    """
+
+    _analysis: FunctionCurve
+
+    def _equation(self, spec: str = "") -> "Equation":
+        from .equations import ParameterList
+
+        return ParameterList(self._analysis, spec)
+
+    def summary(self, level: Number = 0.95) -> Document:
+        """The table of parameters and the measures of fit, as text or, in a notebook, HTML."""
+        from .reports import CurveSummary
+
+        return CurveSummary(self._analysis, self._equation(), level).document()
+
+    def _picture(
+        self, x: Any, y: Any, weights: Any, sigma: Any, log: str
+    ) -> tuple["Scene", "Equation"]:
+        from .equations import ParameterList
+        from .reports import CurveScene, WholeColumnScene
+
+        curve = self._analysis
+        kind = CurveScene if curve.state.is_pointwise else WholeColumnScene
+        names = curve.x_terms.x_names if self._takes_rows else ()
+        scene = kind(self, curve, self._sources(x, "x"), y, weights, sigma, log, names)
+        return scene, ParameterList(curve, with_errors=True)
+
+    def __getstate__(self) -> dict[str, Any]:
+        state = self._analysis.state
+        return {
+            **state._asdict(),
+            **{key: getattr(state.function, key) for key in _FUNCTION_KEYS},
+            "linear_fit": storage.dump_model(state.linear_fit),
+            "points": storage.dump_totals(state.points),
+            "sample": state.sample and tuple(state.sample),
+        }
+
+    def __setstate__(self, saved: dict[str, Any]) -> None:
+        points, parameters = storage.load_totals(saved["points"]), saved["parameters"]
+        function = Function(*[saved[key] for key in _FUNCTION_KEYS])
+        function = function._replace(takes_rows=points.terms.predictors is not None)
+        linear_fit = storage.load_model(saved["linear_fit"])
+        state = State(function, parameters, saved["steps"], linear_fit, points, saved["ends"], None)
+        if "sample" in saved:
+            state = state._replace(
+                **{key: saved[key] for key in ("is_kink", "is_pointwise", "digest")}
+            )
+            state = state._replace(sample=saved["sample"] and Sample(*saved["sample"]))
+        elif function.vectorized:  # Version 3 did not ask, so try the two x that it kept.
+            x = [list(state.ends)]
+            with without_warnings():
+                values = attempt(function, x, parameters)
+                state = state._replace(
+                    is_pointwise=bool(values and is_pointwise(function, x, parameters, values))
+                )
+        NonlinearFit.__init__(self, FunctionCurve(state))

@@ -1,0 +1,105 @@
+"""Why a user's function could not be fitted. Each cause has its own cure."""
+
+from collections.abc import Sequence
+from math import isfinite
+
+from ..._vectors import listed
+from ...errors import FitError, SingularError
+from ..input.function import OUT_OF_DOMAIN, at_rows
+from .differences import UNRESOLVED, CentralDifferences, ForwardDifferences
+from .linearization import Trial
+from .local import Outcome, at_edge, undetermined
+from .problem import FunctionProblem, Stop
+
+
+def no_value_at_guess(problem: FunctionProblem, rows: Sequence[int]) -> Exception:
+    """The error that names the first x where the function has no value."""
+    function, x, guess = problem.function, problem.x, problem.guess
+    at_guess = f"at the guess {function.describe(guess)}, the function"
+    cure = (
+        "change the guess or the function. If the curve has a limit at that x, as at a dose of 0, "
+        "have the function return that limit there"
+    )
+    # A function of arrays may need all of x, so it cannot be asked about one.
+    for some in [range(len(rows))] if function.vectorized else zip(range(len(rows))):
+        try:
+            values = function.values(at_rows(x, some), guess)
+        except OUT_OF_DOMAIN as error:
+            if isinstance(error, TypeError) and "complex" not in str(error):
+                return error  # It is a mistake in the function, and not in the guess.
+            place = f"x[{rows[some[0]]}] = {function.point(x, some[0])}"
+            place = (
+                "the array x: change the guess or the function"
+                if function.vectorized
+                else f"{place}: {cure}"
+            )
+            failure = FitError(f"{at_guess} raised {error!r} for {place}")
+            failure.__cause__ = error
+            return failure
+        for k, value in zip(some, listed(values)):
+            if not isfinite(value):
+                place = f"x[{rows[k]}] = {function.point(x, k)}"
+                return FitError(f"{at_guess} returned no finite real number for {place}: {cure}")
+    return FitError(f"{at_guess} misses y by more than floats can hold: rescale y, or the guess")
+
+
+def no_minimum(whole: FunctionProblem, start: Trial, outcome: Outcome) -> FitError:
+    """The error for a try that began at `start`."""
+    problem, end, stop = outcome
+    function = problem.function
+    place = function.describe(outcome.trial.parameters)
+
+    def named(positions: Sequence[int]) -> str:
+        return in_words([function.names[problem.free[k]] for k in positions])
+
+    if edge := at_edge(problem, end):
+        return FitError(
+            f"the search ended at the edge of the function's domain, at {place}: it has no value "
+            f"if {named(edge)} moves any further. To allow a best fit at that edge, pass it in "
+            "bounds=. Otherwise try another guess"
+        )
+
+    rough = ForwardDifferences(whole, start.parameters).linearize(start)
+    at_start = CentralDifferences(whole, rough).linearize(start)
+    lost, lost_at_start = undetermined(end), undetermined(at_start)
+    far = [
+        k for k, j in enumerate(problem.free) if _is_far(end.trial.parameters[k], whole.guess[j])
+    ]
+    no_effect = [j for j in lost_at_start if not at_start.derivatives[j].error < UNRESOLVED]
+    if flat := [k for k in lost if problem.free[k] in no_effect and k not in far]:
+        return SingularError(
+            f"the function is flat at the guess {function.describe(whole.guess)}: {named(flat)} "
+            "can change with no measurable effect on it, so the search cannot start. Guess values "
+            "at which the curve passes near the points, or drop a parameter that is not used"
+        )
+    # Parameters that could not be told apart at the guess either may drift, but have not run off.
+    was_determined = any(problem.free[k] not in lost_at_start for k in lost)
+    is_running = was_determined or stop in (Stop.RAN_OFF, Stop.OUT_OF_WORK)
+    if is_running and (runaway := [k for k in far if k in lost or not lost]):
+        return FitError(
+            f"{named(runaway)} ran off: SSE kept falling toward a limit of the model, and the "
+            f"search ended at {place}. Try a guess nearer to the data, or of the other sign. If "
+            "the points show only part of the curve, fix a parameter, pass bounds=, or fit a "
+            "simpler model"
+        )
+    if lost:
+        return SingularError(
+            f"the data do not determine {named(lost)}: at {place}, where the search ended, "
+            f"{'each' if len(lost) > 1 else 'it'} has no measurable effect on the function, or "
+            "none that other parameters cannot undo. Fix or drop a parameter, start twin "
+            "parameters from different values, or subtract a large offset from x"
+        )
+    return FitError(
+        f"the fit does not converge: {stop.value}. The search ended at {place}: try a guess nearer "
+        "to the data, and check that the function has no jumps or noise"
+    )
+
+
+def _is_far(value: float, guess: float) -> bool:
+    """Whether it is outside a factor of two of the guess."""
+    return abs(value - guess) > min(abs(value), abs(guess))
+
+
+def in_words(names: Sequence[str]) -> str:
+    *others, last = map(repr, names)
+    return f"{', '.join(others)} and {last}" if others else last

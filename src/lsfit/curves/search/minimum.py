@@ -1,0 +1,127 @@
+"""Least squares for a user's function: a try from the guess, and if that fails, from other starts."""
+
+from collections.abc import Iterator
+from operator import sub
+from typing import NamedTuple
+
+from ..._vectors import Vector, filled, formula, numpy, without_warnings
+from ...errors import SingularError
+from ..input.data import CurveData
+from ..input.function import Columns, Function, with_best_way
+from ..input.parameters import Bounds
+from .differences import ForwardDifferences, bend, forward_difference, moved
+from .failures import in_words, no_minimum, no_value_at_guess
+from .linearization import Trial
+from .local import Outcome, local_minimum
+from .problem import FunctionProblem, Stop
+from .qr import QR
+
+# f counts as linear in a parameter if its slope changes by less than the share _STRAIGHT over
+# _LONG difference steps. That many steps change f by about its own size.
+_LONG, _STRAIGHT = 2.0**14, 1e-3
+_PROMISING = 0.9
+
+
+class Minimum(NamedTuple):
+    """The parameters at the minimum, and what the last linear fit needs."""
+
+    function: Function
+    parameters: list[float]
+    x: Columns
+    values: Vector
+    residuals: Vector  # y − f
+    derivatives: list[Vector]  # zeros for a parameter that is on a bound
+    steps: list[float]  # of the differences that gave those; 0 on a bound
+    is_kink: bool
+
+
+def find_minimum(
+    function: Function, guess: list[float], bounds: Bounds, data: CurveData, *, try_arrays: bool
+) -> Minimum:
+    """The minimum of Σw(y − f)² that the guess leads to. If none is found, it raises."""
+    if len(data.y) < len(guess):
+        raise SingularError(
+            f"fitting {in_words(function.names)} needs a point for each, "
+            f"but the data have only {len(data.y)}"
+        )
+    x, try_arrays = data.float_xs(), try_arrays and numpy() is not None and len(data.y) > 1
+    with without_warnings():
+        if try_arrays:
+            function = with_best_way(function, x, guess)
+        whole = FunctionProblem(function, guess, bounds, x, data.float_y(), data.root_weights())
+        start = whole.trial(guess)
+        if start is None:
+            raise no_value_at_guess(whole, data.points.rows)
+        problem, end, stop = found = _first_minimum(whole, start)
+        parameters = found.trial.parameters
+        if try_arrays:  # A guess of 0 can hide a difference between the two ways.
+            with_best_way(function, whole.x, parameters)
+        residuals = formula(sub, whole.y, end.trial.values)
+
+    columns, steps = [filled(residuals, 0.0)] * len(guess), [0.0] * len(guess)
+    for k, derivative in zip(problem.free, end.derivatives):
+        columns[k], steps[k] = derivative.column, derivative.step
+    return Minimum(
+        function,
+        parameters,
+        whole.x,
+        end.trial.values,
+        residuals,
+        columns,
+        steps,
+        stop is Stop.KINK,
+    )
+
+
+def _first_minimum(problem: FunctionProblem, start: Trial) -> Outcome:
+    """Search cautiously from the guess, and then boldly from each other start.
+
+    A minimum that is worse than where the first try ended would be a poor answer, so is passed by.
+    """
+    first = local_minimum(problem, start, cautious=True)
+    if first.is_minimum:
+        return first
+    for other_start in _other_starts(problem, start):
+        other = local_minimum(problem, other_start, cautious=False)
+        excess = other.end.trial.residual_norm - first.end.trial.residual_norm
+        if other.is_minimum and excess <= other.end.rounding:
+            return other
+    # What seemed to run off may be in a long valley, if a step still promises nearly all of SSE.
+    while (
+        first.stop is Stop.RAN_OFF and first.end.gain > _PROMISING * first.end.trial.residual_norm
+    ):
+        first = local_minimum(problem, first.trial, cautious=True)
+    if first.is_minimum:
+        return first
+    raise no_minimum(problem, start, first)
+
+
+def _other_starts(problem: FunctionProblem, start: Trial) -> Iterator[Trial]:
+    """The guess, and then the guess with the other sign for each parameter that is not linear.
+
+    A rate of the wrong sign cannot pass through 0, since the other parameters run off on the way.
+    """
+    mended, linear = _with_linear_fitted(problem, start)
+    yield mended
+    for k, value in enumerate(start.parameters):
+        low, high = problem.bounds[k]
+        may_flip = value and k not in linear and low <= -value <= high and problem.work.left > 0
+        if may_flip and (flipped := problem.trial(moved(start.parameters, k, -2 * value))):
+            yield _with_linear_fitted(problem, flipped)[0]
+
+
+def _with_linear_fitted(problem: FunctionProblem, start: Trial) -> tuple[Trial, list[int]]:
+    """The start, with the best values of the parameters in which f is linear; and which they are.
+
+    The guess at a factor or an offset may be a millionfold too small. The other parameters then
+    run off in trying to make up for it.
+    """
+    linearization = ForwardDifferences(problem, start.parameters).linearize(start)
+    slopes = {}
+    for k, derivative in enumerate(linearization.derivatives):
+        step = _LONG * derivative.step
+        if bend(problem, start, k, derivative, step) < _STRAIGHT:
+            slopes[k] = problem.weighted(forward_difference(problem, start, k, step))
+    changes = dict(zip(slopes, QR([*slopes.values()]).fit(start.residuals)))
+    trial = problem.trial_after(start, [changes.get(k, 0) for k in range(len(start.parameters))])
+    return trial if trial and trial.residual_norm < start.residual_norm else start, [*slopes]

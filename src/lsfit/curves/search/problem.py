@@ -1,0 +1,152 @@
+"""A model at the points: its residuals, weighted and measured in floats."""
+
+from abc import ABC, abstractmethod
+from collections.abc import Sequence
+from copy import copy
+from enum import Enum
+from math import inf, isfinite
+from operator import sub
+from sys import float_info
+from typing import Self
+
+from ..._vectors import Vector, formula, norm
+from ..input.function import OUT_OF_DOMAIN, Columns, Function
+from ..input.vectors import dot, weighted
+from .linearization import Linearization, Trial
+
+# The whole search may evaluate the model this many times for each parameter and two more, which
+# is about as many rounds. The slowest of NIST's problems takes 700.
+MOST_ROUNDS = 2500
+
+# A search has run off if this many rounds leave this share of the residual norm, and no minimum.
+_PATIENCE, _SLOW = 150, 0.9
+
+
+class Stop(Enum):
+    """The ways in which a search ends."""
+
+    CONVERGED = "the next step is within the tolerance"
+    ROUNDING = "the next step is no more than the function's own rounding would cause"
+    KINK = "SSE has a corner here, and rises in every direction"
+    ON_BOUND = "a parameter is pushed against its bound"
+    STUCK = "no step improves it, and yet it is not at a minimum"
+    RAN_OFF = "the parameters move on, while SSE hardly falls"
+    OUT_OF_WORK = "the parameters are still moving at the limit of work"
+
+    @property
+    def has_settled(self) -> bool:
+        return self in (Stop.CONVERGED, Stop.ROUNDING, Stop.KINK)
+
+
+class Work:
+    """The count of the evaluations that are left."""
+
+    def __init__(self, parameter_count: int) -> None:
+        self.left = MOST_ROUNDS * (parameter_count + 2)
+
+
+class Problem(ABC):
+    """What a search needs of a model and its points."""
+
+    def __init__(self, y: Vector, root_weights: Vector | None, parameter_count: int) -> None:
+        self.y, self._root_weights, self.work = y, root_weights, Work(parameter_count)
+
+    @abstractmethod
+    def model(self, parameters: list[float]) -> Vector:
+        """f at each point. It may raise OUT_OF_DOMAIN."""
+
+    def values(self, parameters: list[float]) -> Vector:
+        self.work.left -= 1
+        return self.model(parameters)
+
+    def trial(self, parameters: list[float]) -> Trial | None:
+        """The model at these parameters, or None if it has no finite value at some x."""
+        try:
+            values = self.values(parameters)
+        except OUT_OF_DOMAIN:
+            return None
+        residuals = self.weighted(formula(sub, self.y, values))
+        residual_norm = norm(residuals)
+        return Trial(parameters, values, residuals, residual_norm) if residual_norm < inf else None
+
+    def trial_after(self, start: Trial, step: Sequence[float], share: float = 1.0) -> Trial | None:
+        parameters = [value + share * change for value, change in zip(start.parameters, step)]
+        return self.trial(parameters) if all(map(isfinite, parameters)) else None
+
+    def interruption(self, now: Linearization) -> Stop | None:
+        """Any reason for a search to go no further than this."""
+        return Stop.OUT_OF_WORK if self.work.left <= 0 else None
+
+    def weighted(self, vector: Vector) -> Vector:
+        """The vector times √w."""
+        return weighted(vector, self._root_weights)
+
+    def norm(self, vector: Vector) -> float:
+        """√Σwv²."""
+        return norm(self.weighted(vector))
+
+    def distance(self, left: Vector, right: Vector) -> float:
+        return self.norm(formula(sub, left, right))
+
+
+class FunctionProblem(Problem):
+    """The user's function within its bounds. A trial has only the parameters that are `free`."""
+
+    def __init__(
+        self,
+        function: Function,
+        guess: list[float],
+        bounds: list[tuple[float, float]],
+        x: Columns,
+        y: Vector,
+        root_weights: Vector | None,
+    ) -> None:
+        vector = function.vector
+        super().__init__(
+            vector(y), None if root_weights is None else vector(root_weights), len(guess)
+        )
+        self.function, self.guess, self.bounds, self.x = function, guess, bounds, [*map(vector, x)]
+        self.norm_of_y = self.norm(self.y)
+        self.free: Sequence[int] = range(len(guess))
+        self._held: dict[int, float] = {}
+        self._norms: list[float] = []  # the residual norm after each round
+        self._is_bounded = any(map(isfinite, sum(bounds, ())))
+
+    def rounding(self, trial: Trial) -> float:
+        """The norm of the least rounding errors that floats leave in the residuals."""
+        return float_info.epsilon * max(self.norm(trial.values), self.norm_of_y)
+
+    def holding(self, held: dict[int, float]) -> Self:
+        """The same problem, with these parameters fixed at these values. The two share `work`."""
+        part = copy(self)
+        part._norms = []
+        part._held, part.free = held, [k for k in range(len(self.guess)) if k not in held]
+        return part
+
+    def all_parameters(self, free: list[float]) -> list[float]:
+        if not self._held:
+            return free
+        values = self._held | dict(zip(self.free, free))
+        return [values[k] for k in range(len(values))]
+
+    def model(self, parameters: list[float]) -> Vector:
+        return self.function.values(self.x, self.all_parameters(parameters))
+
+    def trial(self, parameters: list[float]) -> Trial | None:
+        """A parameter that is past a bound is put on it."""
+        if self._is_bounded:
+            bounds = [self.bounds[k] for k in self.free]
+            parameters = [min(max(v, low), high) for v, (low, high) in zip(parameters, bounds)]
+        return super().trial(parameters)
+
+    def interruption(self, now: Linearization) -> Stop | None:
+        for k, value, derivative in zip(self.free, now.trial.parameters, now.derivatives):
+            if value in self.bounds[k]:
+                wants_to_rise = dot(derivative.weighted, now.trial.residuals) > 0
+                if value == self.bounds[k][wants_to_rise]:
+                    return Stop.ON_BOUND
+        if not now.is_flat:
+            self._norms.append(now.trial.residual_norm)
+            if len(self._norms) > _PATIENCE and self._norms[-1] > _SLOW * self._norms[-_PATIENCE]:
+                return Stop.RAN_OFF
+        return super().interruption(now)

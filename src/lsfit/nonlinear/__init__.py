@@ -1,1 +1,0 @@
-"""Fits that are not linear in their parameters: a search, and then one exact linear fit."""
