@@ -1,8 +1,4 @@
-"""The functions that users call for a linear fit. Each reads the points and sums them.
-
-A model's *terms* are 1, the powers of x or the predictors, and y. The *totals* are the sums over
-the points of each product of two terms: N, Σx, Σxy and so on.
-"""
+"""The functions that users call for a linear fit. Each reads the points and sums them."""
 
 from collections.abc import Iterable, Iterator
 from math import fsum, log

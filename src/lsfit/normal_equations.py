@@ -1,18 +1,14 @@
 """Step 2, the normal equations: the sums, set out as a matrix.
 
-The *terms* tⱼ are what the coefficients multiply: 1, and the powers of x or the predictors. With
-weights w, SSE = Σw(y − Σ bⱼtⱼ)² is least where its derivative by each coefficient bᵢ is zero:
-
-    Σⱼ (Σw·tᵢ·tⱼ)·bⱼ = Σw·tᵢ·y        for each term tᵢ
-
-For a quadratic, whose terms are 1, x and x², that is
+For the quadratic y = b₀ + b₁x + b₂x², they are
 
     N     Σx    Σx²  |  Σy
     Σx    Σx²   Σx³  |  Σxy
     Σx²   Σx³   Σx⁴  |  Σx²y
 
-The sums are held as integers: each term, and the weight, has been multiplied by its *scale*, a
-common denominator of its values.
+In general, SSE = Σw(y − Σ bⱼtⱼ)² is least where its derivative by each coefficient bᵢ is zero:
+
+    Σⱼ (Σw·tᵢ·tⱼ)·bⱼ = Σw·tᵢ·y        for each term tᵢ, such as 1, x and x²
 """
 
 from collections.abc import Sequence

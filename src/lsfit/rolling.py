@@ -11,12 +11,13 @@ ordinary fit decides.
 from bisect import bisect_left, bisect_right
 from collections.abc import Iterable, Iterator, Sequence
 from itertools import accumulate, chain
-from math import inf, nan
+from math import nan
 from operator import mul, sub
 from typing import NamedTuple
 
 from ._exact.column import Column, joined
 from ._exact.limits import MAX_COUNT
+from ._exact.ratio import nearest
 from ._exact.terms import LINE
 from ._exact.totals import Totals
 from ._input.columns import Source
@@ -54,7 +55,7 @@ def rolling_line(x: Numbers, y: Numbers, size: int) -> Rolling:
     size = read_count(size, "size", 1, MAX_COUNT)
     points = Points([Source(x, "x"), Source(y, "y")], nan_policy="omit")
     blocks = list(points)
-    # These are the positions, in the user's data, of the rows that have no missing value.
+    # The positions, in the user's data, of the rows that have no missing value.
     rows = list(chain.from_iterable(block.rows for block in blocks))
     xs, ys = ([block.columns[k] for block in blocks] for k in (0, 1))
     lines = chain.from_iterable(_lines(*batch, size) for batch in _batches(xs, ys, size))
@@ -92,16 +93,9 @@ def _lines(x: Column, y: Column, size: int) -> Iterator[tuple[float, float]]:
             yield _NO_LINE
         elif denominator << COLLINEAR_BITS > size * sum_xx:  # The x differ beyond rounding.
             denominator *= y.scale
-            yield _nearest(slope * x.scale, denominator), _nearest(intercept, denominator)
+            yield nearest(slope * x.scale, denominator), nearest(intercept, denominator)
         else:
             yield _doubtful_line([size, sum_x, sum_y, sum_xx, sum_xy], x.scale, y.scale)
-
-
-def _nearest(numerator: int, denominator: int) -> float:
-    try:
-        return numerator / denominator  # Python rounds this once, at any size.
-    except OverflowError:
-        return inf if numerator > 0 else -inf
 
 
 def _moving_sums(values: Iterable[int], size: int) -> Iterator[int]:

@@ -1,9 +1,7 @@
 """Step 4, how good the fit is: SSE, the standard error SE, r and R².
 
 Each comes from the sums, with no second pass over the points. With weights, N is Σw and every
-sum is weighted. f is the fitted value, and the terms tᵢ are 1, the powers of x or the predictors,
-and y. A Quantity is a number that is exact, or lies between bounds that can be narrowed at will.
-`sqrt` and `float` round it once.
+sum is weighted. The arithmetic is exact, until `sqrt` or `float` rounds the result once.
 """
 
 from collections.abc import Mapping, Sequence
@@ -46,7 +44,7 @@ def correlation(n: int, sum_x: int, sum_y: int, sum_xx: int, sum_xy: int, sum_yy
     yy = n * sum_yy - sum_y * sum_y
     if xx < 0 or yy < 0 or xy * xy > xx * yy:
         raise impossible("a negative variance, or an r beyond 1")
-    return sqrt(Ratio(xy * abs(xy), xx * yy))  # This is r² with the sign of r, which sqrt keeps.
+    return sqrt(Ratio(xy * abs(xy), xx * yy))  # r² with the sign of r, which sqrt keeps
 
 
 def r_squared(sse: Quantity, tss: Quantity) -> float:

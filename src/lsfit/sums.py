@@ -1,8 +1,8 @@
 """Step 1, the sums: N, Σx, Σy, Σx², Σxy, Σy², and their like for larger models.
 
-A model is made of *terms*: 1, then the powers of x or the predictors, then y. Least squares
-needs only the sum over the points of each product of two terms. Every value has been multiplied
-by its column's common denominator, so the loop adds integers and loses nothing.
+Least squares needs only the sum over the points of each product of two terms, where the terms are
+1, the powers of x or the predictors, and y. Each column is first multiplied by a common
+denominator, so the loop adds integers and loses nothing.
 
 The class `Sums`, in which users keep these totals, is in results/accumulator.py.
 """
@@ -50,7 +50,7 @@ def _times(left: Sequence[int], right: Sequence[int]) -> list[int]:
 
 
 def sum_block(terms: Terms, block: Block) -> Totals:
-    """Turn one block (a run of consecutive points) into integers, and run the Σ loop on them."""
+    """Turn one block into integers, and run the Σ loop on them."""
     n, weights = len(block.rows), block.weights
     w, w_scale = weights.integers() if weights else (None, 1)
     variables, scales = zip(*map(Column.integers, block.columns))

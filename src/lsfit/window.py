@@ -1,7 +1,6 @@
 """A sliding window: the fit of the latest points, with no drift.
 
-The window keeps exact sums of its points, so subtracting a point that leaves loses nothing. Each
-number is a Pair: a numerator and a denominator.
+The window keeps exact sums of its points, so subtracting a point that leaves loses nothing.
 """
 
 from collections import deque
@@ -21,7 +20,7 @@ from .results import storage
 from .results.polynomial import LineFit, PolynomialFit, polynomial_fit
 from .solution.model import Model
 
-Point = tuple[Pair, Pair, Pair]  # These are the weight, which is always 1, and x and y.
+Point = tuple[Pair, Pair, Pair]  # the weight, which is always 1, and x and y
 
 
 class Window:

@@ -56,7 +56,7 @@ class Model:
 def test_binding(function, guess, names, value):
     model, start = read_function(function, guess)
     assert model.names == tuple(names.split()) and {*map(type, start)} == {float}
-    assert model.values([[5.0]], start) == [value]
+    assert model.at([[5.0]])(start) == [value]
 
 
 def test_a_series_binds_by_its_labels_if_they_are_text():
@@ -101,14 +101,14 @@ def test_vectorized_needs_numpy_and_a_flag(monkeypatch):
 
 def test_it_pickles():
     model, start = read_function(place_value, {"c": 3, "a": 1})
-    assert pickle.loads(pickle.dumps(model)).values([[5.0]], start) == [51739]
+    assert pickle.loads(pickle.dumps(model)).at([[5.0]])(start) == [51739]
 
 
 def test_results_of_any_real_type_become_floats():
     np = need("numpy")
     results = [2, Fraction(2), Decimal(2), np.float32(2), np.float64(2), np.array(2.0)]
     model, _ = read_function(lambda x, a: results[int(x)], [1])
-    assert repr(model.values([np.arange(6.0)], [1.0])) == repr([2.0] * 6)
+    assert repr(model.at([np.arange(6.0)])([1.0])) == repr([2.0] * 6)
 
 
 def on_arrays(function):
@@ -124,14 +124,14 @@ def test_a_vectorized_function_may_overwrite_its_arrays():
         return np.multiply(x, a, out=buffer)
 
     model = on_arrays(function)
-    first, second = model.values([x], [1.0]), model.values([x], [2.0])
+    first, second = model.at([x])([1.0]), model.at([x])([2.0])
     assert [x.tolist(), first.tolist(), second.tolist()] == [[0, 1, 2], [1, 2, 3], [2, 4, 6]]
 
 
 def test_the_shape_of_a_vectorized_result():
     need("numpy")
     constant = on_arrays(lambda x, a: a)
-    assert constant.values([[1.0, 2.0]], [3.0]).tolist() == [3, 3]
+    assert constant.at([[1.0, 2.0]])([3.0]).tolist() == [3, 3]
     column = on_arrays(lambda x, a: x[:, None])
     with pytest.raises(TypeError, match=r"shape \(2, 1\) for 2 values"):
-        column.values([[1.0, 2.0]], [3.0])
+        column.at([[1.0, 2.0]])([3.0])

@@ -1,8 +1,4 @@
-"""One variable's values in one block of points, held exactly.
-
-A *block* is a run of consecutive points that are read and summed together. A column's *scale* is a
-common denominator of its numbers. A Pair is a numerator and a denominator.
-"""
+"""One variable's values in one block of points, held exactly."""
 
 from __future__ import annotations
 

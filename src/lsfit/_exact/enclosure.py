@@ -3,9 +3,6 @@
 This is interval arithmetic. An Enclosure has the operators of a Ratio, so each formula is written
 once for both. Every result remembers how it was computed. If its two ends round differently, it
 is computed again from narrower operands, which in the end are exact.
-
-The *ends* are the two bounds, and the *width* is the distance between them. A Ratio is an exact
-quotient of integers, whose denominator is 0 for ±inf and nan.
 """
 
 from __future__ import annotations
@@ -165,7 +162,7 @@ def between(low: int, high: int, denominator: int, refine: Callable[[], Quantity
 
 def over_root(top: Quantity, square: Quantity) -> float:
     """The float nearest to top / √square."""
-    return sqrt(top * abs(top) / square)  # This is top² with the sign of top, which sqrt keeps.
+    return sqrt(top * abs(top) / square)  # top² with the sign of top, which sqrt keeps
 
 
 def _ends(number: Quantity | int) -> tuple[int, int, int]:

@@ -1,7 +1,6 @@
 """Which column of some labelled data holds which predictor.
 
-A *label* is the name that a column has in the user's data, such as a DataFrame's column name. A
-label is *made up* if a library such as pandas gave it to a nameless column, and *real* otherwise.
+A label is *made up* if a library such as pandas gave it to a nameless column, and *real* otherwise.
 """
 
 from collections import Counter

@@ -1,7 +1,6 @@
 """The stated limits, which keep exact arithmetic from running without end.
 
-The *length* of an integer is its number of bits or machine words. *Work* is an estimate of running
-time, whose unit is one product of two words.
+*Work* is an estimate of running time, whose unit is one product of two machine words.
 """
 
 from ..errors import FitError
@@ -9,10 +8,10 @@ from .ratio import Matrix
 
 MAX_DEGREE = 50
 MAX_PREDICTORS = 400
-MAX_UNKNOWNS = 300  # This limits a system that is passed to solve().
-MAX_COUNT = 10**18  # This limits the n of from_totals, a window's size, and `replicates`.
-MAX_DIGITS = 10_000  # This limits a numerator, a denominator, or a variable's common denominator.
-MAX_TEXT = 2**26  # This limits the characters of saved state.
+MAX_UNKNOWNS = 300  # in a system that is passed to solve()
+MAX_COUNT = 10**18  # for the n of from_totals, a window's size, and `replicates`
+MAX_DIGITS = 10_000  # in a numerator, a denominator, or a scale
+MAX_TEXT = 2**26  # characters of saved state
 
 # Python stores an integer in words of 30 bits, and the work of a product is about the product of
 # the two lengths in words. This much work takes about 20 seconds, the most for one solution.

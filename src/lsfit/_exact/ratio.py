@@ -10,7 +10,7 @@ from math import inf, isqrt, lcm, log, nan
 from operator import mul
 from typing import Protocol, TypeAlias, TypeVar
 
-Pair: TypeAlias = tuple[int, int]  # This is a numerator and its positive denominator.
+Pair: TypeAlias = tuple[int, int]  # a numerator and its positive denominator
 Matrix: TypeAlias = list[list[int]]
 T = TypeVar("T")
 
@@ -94,11 +94,7 @@ class Ratio:
         return (2 * self.numerator + self.denominator) // (2 * self.denominator)
 
     def __float__(self) -> float:
-        """The nearest float: ±inf for n/0 or past the float range, and nan for 0/0."""
-        try:
-            return self.numerator / self.denominator  # Python rounds this once, at any size.
-        except (OverflowError, ZeroDivisionError):
-            return inf if self.numerator > 0 else -inf if self.numerator else nan
+        return nearest(self.numerator, self.denominator)
 
     def fraction(self) -> Fraction:
         return Fraction(self.numerator, self.denominator)
@@ -155,6 +151,14 @@ class Settles(Protocol):
     def settle(self, rounding: Callable[[Ratio], T]) -> T: ...
 
 
+def nearest(numerator: int, denominator: int) -> float:
+    """The nearest float: ±inf for n/0 or past the float range, and nan for 0/0."""
+    try:
+        return numerator / denominator  # Python rounds this once, at any size.
+    except (OverflowError, ZeroDivisionError):
+        return inf if numerator > 0 else -inf if numerator else nan
+
+
 def sqrt(square: Settles) -> float:
     """The float nearest to the square root. A negative number −q gives −√q, to carry a sign."""
     return square.settle(Ratio.nearest_root)
@@ -162,7 +166,7 @@ def sqrt(square: Settles) -> float:
 
 def floor_log2(top: int, bottom: int) -> int:
     """⌊log₂(top / bottom)⌋, for positive integers."""
-    exponent = top.bit_length() - bottom.bit_length()  # This is right, or one too high.
+    exponent = top.bit_length() - bottom.bit_length()  # It may be one too high.
     return exponent - ((top >> exponent if exponent > 0 else top << -exponent) < bottom)
 
 

@@ -1,12 +1,8 @@
 """Choosing small scales for totals whose points are not at hand.
 
-A variable's scale is a common denominator of its values, which makes its sums integers. The
-smaller the scales, the fewer bits those integers have, and the quicker the fit. Totals that were
+The smaller the scales, the fewer bits the sums have, and the quicker the fit. Totals that were
 saved, or copied from a book, come with no scales. After points are removed, the scales may be
 larger than the remaining points need.
-
-The *totals* are the sums Σw·tᵢ·tⱼ, where w is the weight and each *term* t is 1, a power of x, a
-predictor or y. A *long* integer is one of many bits.
 """
 
 from collections.abc import Sequence

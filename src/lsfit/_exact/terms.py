@@ -1,15 +1,12 @@
 """A model's terms, and the table of their products.
 
-The *variables* are the weight w, each x, and y. The *terms* are 1, then the powers
-of x or the predictors, then y. Every total is Σ w·termᵢ·termⱼ, so the totals are
-the distinct entries of one symmetric matrix. For a line:
+Variables are numbered in the order w, each x, y. The totals are the distinct entries of one
+symmetric matrix. For a line:
 
         1    x    y
     1   Σw   Σx   Σy
     x        Σx²  Σxy
     y             Σy²
-
-A variable's *scale* is a common denominator of its values.
 """
 
 from __future__ import annotations
@@ -27,7 +24,7 @@ Names: TypeAlias = tuple[str, ...]
 # A monomial lists the position of each variable in a product. For a line, x²y is (1, 1, 2).
 Monomial: TypeAlias = tuple[int, ...]
 
-X = 1  # This is the position of the first x, among the variables and among the terms.
+X = 1  # the position of the first x, among the variables and among the terms
 
 
 class Terms:
@@ -37,7 +34,7 @@ class Terms:
         self.degree = degree
         self.predictors = predictors
         self.x_count = predictors or 1
-        self.labels: Names | None = None  # These are the predictors' names, if they have any.
+        self.labels: Names | None = None  # of the predictors
 
         # Each term is a variable to a power, and the constant 1 is x⁰. Degree 0 keeps the term x
         # too, because its fit still reports the correlation r.
@@ -46,7 +43,7 @@ class Terms:
         self.higher_powers = range(2, degree + 1)
         # At a high degree x is allowed fewer digits than other numbers, as its powers have more.
         self.has_x_limit = max_x_digits(degree) < MAX_DIGITS
-        self.y = len(self.powers) - 1  # This is the position of y among the terms.
+        self.y = len(self.powers) - 1  # the position of y among the terms
 
         # `pairs` has an (i, j) for each total Σ w·termᵢ·termⱼ. Equal products, such as x·x³ and
         # x²·x², share one total. Both table[i][j] and monomials[termᵢ·termⱼ] give its position.

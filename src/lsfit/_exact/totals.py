@@ -1,12 +1,7 @@
 """The sums of some points, held as integers: reading them, and adding or removing points.
 
-Each variable has one *scale*, a common denominator of its values. If W, X and Y are the integers
-that w, x and y become when multiplied by their scales, then Σwxy is kept as the integer ΣWXY,
-and stands for that integer over the product of the three scales.
-
-The *terms* t are 1, the powers of x or the predictors, and y, and each is known by its position in
-that order. A *total* is Σ w·tᵢ·tⱼ over the points, where w is the weight. *Labels* are the
-predictors' names.
+If W, X and Y are the integers that w, x and y become when multiplied by their scales, then Σwxy
+is kept as the integer ΣWXY, and stands for that integer over the product of the three scales.
 """
 
 from __future__ import annotations
@@ -41,9 +36,9 @@ class Totals:
     ) -> None:
         self.terms = terms
         self.n = n
-        self.scales = scales  # These are the scales of w, of each x, and of y.
-        self.values = values  # These are the sums in the order of terms.pairs, with Σy² last.
-        self.n_weighted = n_weighted  # This counts the points whose weight is not 1.
+        self.scales = scales  # of w, of each x, and of y
+        self.values = values  # in the order of terms.pairs, with Σy² last
+        self.n_weighted = n_weighted  # the count of weights that are not 1
         self.has_yy = has_yy  # Totals from a book may lack Σy². The last value is then unused.
 
     @classmethod

@@ -1,8 +1,4 @@
-"""The totals that the same points would have with other weights or origins, from the sums alone.
-
-The *totals* are the sums Σw, Σwx, Σwxy and so on. A *monomial* is a product of variables, written
-as a tuple of their positions: for a line, x²y is (1, 1, 2).
-"""
+"""The totals that the same points would have with other weights or origins, from the sums alone."""
 
 from collections import Counter
 from collections.abc import Iterator, Mapping

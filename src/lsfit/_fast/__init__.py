@@ -1,15 +1,10 @@
-"""Quicker ways to the same results. Nothing here is needed to follow the method.
+"""Quicker ways to the same bits. Nothing here is needed to follow the method.
 
-Each kernel takes numbers and returns numbers, has its proof beside it, and gives the same bits as
-the plain path. Each may leave some rows, or all, to that path. Input of few rows never comes here.
-Only products.py is not exact: it is far more accurate than the float that is made from it.
+Each kernel takes numbers and returns numbers, and has its proof beside it. It may leave some rows,
+or all, to the plain path, which for the sums is the Σ loop of sums.py. Short input skips them.
 
-This file chooses a kernel for the sums. formulas.py is the way in for figures of each row.
-
-A *kernel* is one such quicker way, and the *plain loop* is the Σ loop of sums.py. A *block* is a
-run of points that are read together. A point's *terms* t are 1, then the powers of x or the
-predictors, then y. A column is made into integers by multiplying it by its *scale*. For floats that
-is a power of two, whose exponent is the column's *places*.
+This file chooses a kernel for the sums. fixed_point.py and float_pairs.py serve predictions and
+residuals. The scale of a column of floats is a power of two, whose exponent is its *places*.
 """
 
 from collections.abc import Callable, Generator, Iterator, Sequence
@@ -22,9 +17,9 @@ from .._vectors import numpy, valid_rows
 from . import float_sums, grid, mantissas, packed
 
 # Below these sizes, preparing a kernel costs more than it saves. Tests set them to infinity.
-shortest: float = 120  # This is the fewest points in a block that is to be summed.
-shortest_to_evaluate: float = 12  # This is the fewest rows whose figures are wanted.
-shortest_array: float = 1500  # This is the fewest values in all the arrays together.
+shortest: float = 120  # the fewest points in a block that is to be summed
+shortest_to_evaluate: float = 12  # the fewest rows whose figures are wanted
+shortest_array: float = 1500  # the fewest values in all the arrays together
 
 _MOST_FLOAT_COLUMNS = 12  # With more columns than this, packed.py is quicker than float_sums.py.
 _MOST_PLAIN_COLUMNS = 3  # With no more columns than this, packing whole rows gains too little.
@@ -32,7 +27,7 @@ _MOST_PLACES = 1000  # Floats are scaled by 2^places, which must itself be well 
 
 Pairs = Sequence[tuple[int, int]]  # The positions i and j of the two terms of each sum.
 
-# These are the arguments of Totals: the number of points, the scales of w and of each column,
+# The arguments of Totals: the number of points, the scales of w and of each column,
 # the sums, and the number of weights that are not 1.
 Part = tuple[int, list[int], list[int], int]
 

@@ -1,8 +1,6 @@
 """Exact sums of products of NumPy arrays, by matrix products of their digits.
 
 digits.py cuts each number into digits of `width` bits. The rows are taken in batches of equal size.
-A row's *terms* t are 1, then the powers of x or the predictors, then y, and w is its weight. Each
-column is multiplied by 2^places to make it whole, and that factor is its *scale*.
 
 Proof. The width is chosen so that the products of two digits, over one batch, add up to at
 most 2⁵³. Floats hold every partial sum exactly, so a matrix product of digits is exact in any

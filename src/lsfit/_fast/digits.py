@@ -2,10 +2,7 @@
 
 A digit is a whole number of either sign, held as a float. None exceeds 1.01·2ʷ⁻¹ in magnitude, and
 the width w is at most 23. An array of digits is indexed by digit (lowest first), column and row.
-Whoever passes an array has NumPy loaded, so nothing is imported.
-
-A number has p *binary places* if it has p bits after the binary point: its digits then spell the
-whole number value·2ᵖ. For very large values p is negative.
+The digits of a column with p places spell value·2ᵖ. For very large values p is negative.
 
 Proof. Cutting only scales by powers of two, rounds to integers and subtracts them, which are
 all exact. A row that scaling would flush to zero, or that needs more digits than the rest,

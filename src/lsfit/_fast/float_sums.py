@@ -36,7 +36,7 @@ from .._exact.column import FLOATS, Column
 from .._exact.ratio import Matrix
 from . import grid
 
-# These are the limits of the proof.
+# The limits of the proof.
 DEPTH = 18  # With this depth for grid.split, the norms are below 2^(18 + 52) steps.
 SMALLEST_NORM = 2.0 ** (-537 + DEPTH + 52)
 LARGEST_NORM = 2.0**498

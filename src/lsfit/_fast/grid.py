@@ -3,8 +3,6 @@
 A float of magnitude 2ᵉ⁻¹ or more is a multiple of 2ᵉ⁻⁵³. So the floats of a column lie on a grid
 whose step is set by the smallest, and one tiny value would add bits to all their integers. The rows
 with such values are listed instead, for the caller to handle one at a time.
-
-A column's *norm* is √Σv², and a *block* is a run of up to BLOCK rows.
 """
 
 import struct
@@ -107,7 +105,7 @@ def _codes(values: Sequence[float], least_field: int) -> bytes:
 # Packing is quickest in the machine's own order of bytes. These are where the two bytes then lie.
 _FIRST_BYTE, _SECOND_BYTE = (7, 6) if struct.pack("d", 1.0)[0] == 0 else (0, 1)
 
-_LOW_PARTS = bytes(15 - (byte >> 4) for byte in range(256))  # This is 15 − low, never negative.
+_LOW_PARTS = bytes(15 - (byte >> 4) for byte in range(256))  # 15 − low, never negative
 
 
 @cache

@@ -1,8 +1,7 @@
 """Exact sums of products of lists of floats that span many decades.
 
-A column is made whole by multiplying it by one power of two, its *scale*. Such floats then become
-integers of up to 2,000 bits, which are slow to multiply. But all except 53 of those bits are zeros.
-So each integer is held as a mantissa m and a shift s.
+Times their scale, such floats become integers of up to 2,000 bits, which are slow to multiply. But
+all except 53 of those bits are zeros. So each integer is held as a mantissa m and a shift s.
 
 Proof. (m·2ˢ)·(m′·2ˢ′) = m·m′·2^(s + s′), and Python's integers lose nothing.
 """
@@ -14,7 +13,7 @@ from sys import float_info
 
 from .._exact.column import FLOATS, Column
 
-Term = tuple[Sequence[int], Sequence[int]]  # It holds each row's mantissa, and each row's shift.
+Term = tuple[Sequence[int], Sequence[int]]  # each row's mantissa, and each row's shift
 
 _LEAST_SPAN = 400  # If the columns span fewer bits than this on average, shifts gain nothing.
 _SAMPLE_STEP = 13  # A column's span is judged from every 13th value. It affects only speed.

@@ -1,8 +1,4 @@
-"""A column, in whatever container, cut into blocks of Python values.
-
-A *block* is a run of BLOCK consecutive rows, or fewer at the end. A *source* reads the blocks of
-one argument. It gives one column, though a subclass may give several.
-"""
+"""A column, in whatever container, cut into blocks of Python values."""
 
 from collections.abc import Iterator, KeysView, Mapping, Sequence, Set
 from itertools import islice
@@ -26,7 +22,7 @@ _LIST_METHODS = ("to_pylist", "tolist", "to_list")
 
 
 class Source:
-    """A reader of one column of the user's data, which goes through it once from start to end.
+    """A reader of one argument, which goes through it once. A subclass may give several columns.
 
     `places` has a text such as "x[#]" for each column that the source gives. Messages put the
     number of a row in place of the #. If the column is a Series or the like, `index` holds the
@@ -39,7 +35,7 @@ class Source:
         self.name = name
         self.places = [place or name + "[#]"]
         self.index: Any = None
-        self._ahead: list[Any] | None = None  # This holds what an iterator gave past a block.
+        self._ahead: list[Any] | None = None  # what an iterator gave past a block
         self.data = values
         self.label: object = None
         if type(values) is not list:

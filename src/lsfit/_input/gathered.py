@@ -1,8 +1,4 @@
-"""All the points as whole columns, for fits that transform or revisit them.
-
-A row is *dropped*, or left out, if it has a missing value or a weight of 0. The points are read in
-*blocks* of consecutive rows, which are joined here.
-"""
+"""All the points as whole columns, for work that goes over them more than once."""
 
 from collections.abc import Sequence
 from fractions import Fraction
@@ -19,9 +15,9 @@ from .points import Points
 class Gathered(NamedTuple):
     """Whole columns of points. They are lists of exact numbers, or else arrays of floats."""
 
-    rows: Sequence[int]  # This holds the position of each point in the user's data.
+    rows: Sequence[int]  # the position of each point in the user's data
     columns: list[Vector]  # The weights, if there are any, come last.
-    rows_read: int = 0  # This counts the dropped rows too.
+    rows_read: int = 0  # including the dropped ones
 
     def for_every_row(self, figures: Vector) -> list[float]:
         """Spread one figure per point over the user's rows, with nan for the dropped rows."""

@@ -1,7 +1,4 @@
-"""Where pandas, Polars, Arrow and the like keep the labels and values of a table, and of one row.
-
-A *label* is the name of a column. A *frame* is a DataFrame, and its *index* names its rows.
-"""
+"""Where pandas, Polars, Arrow and the like keep the labels and values of a table or a row."""
 
 import re
 from collections.abc import Callable, Mapping, Sequence
@@ -11,7 +8,7 @@ from ..errors import FitError
 from .columns import short_list
 from .libraries import index_of, loaded, refuse_lazy, refuse_times, refuse_units, with_known_index
 
-_LONGEST_ROW = 100_000  # This is far above any real row, and stops an endless iterator.
+_LONGEST_ROW = 100_000  # It stops an endless iterator.
 
 
 class Layout(NamedTuple):
@@ -29,11 +26,11 @@ def table_layout(table: Any, name: str) -> Layout | None:
     """
     refuse_lazy(table, name)
     kind = type(table)
-    if hasattr(kind, "column_names"):  # This is an Arrow table.
+    if hasattr(kind, "column_names"):  # an Arrow table
         return Layout(table.column_names, table.num_columns, table.column)
     if keys := list(table) if isinstance(table, Mapping) else _field_names(table):
         return Layout(keys, len(keys), lambda k: table[keys[k]])
-    if hasattr(kind, "columns") and hasattr(kind, "shape"):  # This is a pandas or Polars frame.
+    if hasattr(kind, "columns") and hasattr(kind, "shape"):  # a pandas or Polars frame
         labels = list(table.columns)
         if len({label for label in labels if type(label) is str}) == len(labels):
             # Distinct strings are the usual labels, and pandas finds a column faster by those.
@@ -43,7 +40,7 @@ def table_layout(table: Any, name: str) -> Layout | None:
         return None
     if table.ndim != 2:
         raise FitError(f"{name} has {table.ndim} dimensions: pass one row per observation")
-    if hasattr(table, "toarray"):  # This is a sparse array of SciPy.
+    if hasattr(table, "toarray"):  # a sparse array of SciPy
         raise TypeError(f"{name} is a {kind.__name__}: pass a dense array, as from .toarray()")
     refuse_times(table, name)
     refuse_units(table, name)
@@ -71,7 +68,7 @@ def row_layout(row: Any, place: str) -> tuple[Sequence[object] | None, list[Any]
     """The labels of one row, if it has any, and its values."""
     if isinstance(row, Mapping):
         return list(row), list(row.values())
-    if isinstance(row, tuple) and hasattr(row, "_fields"):  # This is a named tuple.
+    if isinstance(row, tuple) and hasattr(row, "_fields"):  # a named tuple
         return row._fields, list(row)
     if fields := _field_names(row):
         return fields, [row[field] for field in fields]

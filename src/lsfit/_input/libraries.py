@@ -71,7 +71,7 @@ def _time_cure(value: Any) -> str | None:
     kind = getattr(dtype, "kind", None)
     if kind in ("f", "i"):  # Floats and ints are the usual arrays, and need no further tests.
         return None
-    if kind in ("m", "M"):  # These are the codes for durations and for dates.
+    if kind in ("m", "M"):  # durations and dates
         if not isinstance(dtype, loaded("numpy", "dtype")):
             return DATE_CURE
         # NumPy's nanoseconds cannot be divided by a timedelta, nor its months by a second.

@@ -76,7 +76,7 @@ def _read_other(value: Any, place: str) -> Pair | None:
     if isinstance(value, Rational):
         # A Fraction can hold NumPy integers, which would wrap around.
         return index(value.numerator), index(value.denominator)
-    if hasattr(value, "as_py"):  # This is an Arrow scalar.
+    if hasattr(value, "as_py"):  # an Arrow scalar
         return _read_other(value.as_py(), place)
     is_array = hasattr(value, "ndim") and not isinstance(value, loaded("numpy", "generic"))
     if is_array and value.ndim == 0 and hasattr(value, "item"):

@@ -1,9 +1,4 @@
-"""Pairs the columns of x, y and the weights into blocks of points.
-
-A *block* is a run of consecutive rows. A *source* reads one argument block by block, and gives one
-column or several. An *index* is the row labels of a pandas Series or the like. σ is the known
-standard deviation of y.
-"""
+"""Pairs the columns of x, y and the weights into blocks of points."""
 
 from collections.abc import Iterator, Sequence
 from math import inf
@@ -24,7 +19,7 @@ TRANSPOSE_CURE = "if you have columns and not rows, pass zip(*columns) or a dict
 # Arrays are taken this many rows at a time, which bounds the memory that a converted copy needs.
 _ARRAY_BLOCK = 125 * BLOCK
 
-Given = list[Sequence[Any]]  # This is one block of the user's own values, column by column.
+Given = list[Sequence[Any]]  # one block of the user's own values, column by column
 
 
 class Points:

@@ -1,7 +1,4 @@
-"""An iterable of rows, cut into blocks of columns.
-
-A *block* is a run of consecutive rows, and a *source* is an object that reads such blocks.
-"""
+"""An iterable of rows, cut into blocks of columns."""
 
 from collections.abc import Callable, Iterator, Sequence
 from itertools import chain, islice, starmap

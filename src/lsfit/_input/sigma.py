@@ -1,8 +1,4 @@
-"""Known standard deviations of y, and the weights 1/σ² that they stand for.
-
-A *reading* is a new observation of y, such as a prediction interval is for. Its *noise* is its
-variance divided by s², the variance of a point of weight 1.
-"""
+"""Known standard deviations of y, and the weights 1/σ² that they stand for."""
 
 from collections.abc import Iterable, Sequence
 from typing import Any
@@ -92,7 +88,7 @@ def read_reading_variance(
 def read_common_variance(
     weights: object, sigma: object, known_sigma: bool, one_sigma: Ratio | None, is_weighted: bool
 ) -> Ratio | None:
-    """As `read_reading_variance`, for many new readings. None if each has its own weight or σ."""
+    """The variance that many new readings share, or None if each has its own weight or σ."""
     if not _is_column(weights) and not _is_column(sigma):
         return read_reading_variance(weights, sigma, known_sigma, one_sigma, is_weighted, "weights")
     if sigma is not None and not known_sigma:

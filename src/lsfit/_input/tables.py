@@ -1,8 +1,4 @@
-"""The predictors in a table or a row: selected by name if it has labels, or else by position.
-
-A *label* is a column's name. A *source* reads a column, or several, a block of rows at a time. An
-*index* is the row names of a pandas DataFrame, which can turn up as an extra column.
-"""
+"""The predictors in a table or a row: selected by name if it has labels, or else by position."""
 
 from collections.abc import Iterable, Sequence
 from typing import Any

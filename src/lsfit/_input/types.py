@@ -6,9 +6,9 @@ from typing import Any, Literal, Protocol, SupportsFloat, TypeAlias
 Number: TypeAlias = SupportsFloat | str
 Numbers: TypeAlias = Iterable[Number | None]
 Rows: TypeAlias = Iterable[Any]  # The items are Any, since a DataFrame iterates over its labels.
-Predictor: TypeAlias = Number | Numbers | None  # This is one x, or one row of predictors.
+Predictor: TypeAlias = Number | Numbers | None  # one x, or one row of predictors
 NanPolicy: TypeAlias = Literal["raise", "omit"]
-Sigma: TypeAlias = Number | Numbers | None  # This is one σ for all points, or one for each.
+Sigma: TypeAlias = Number | Numbers | None  # one σ for all points, or one for each
 
 
 class Array(Protocol):

@@ -1,9 +1,6 @@
 """The points of a worked solution, read as the decimals that the user typed.
 
 A student who typed 0.8 expects to see Σx² worked with 0.64, and not with the square of a float.
-
-The points come in *blocks*, which are runs of rows. Their *totals* are the sums Σx, Σxy and so on,
-and a `Pair` is a numerator and a denominator.
 """
 
 from collections.abc import Callable

@@ -15,7 +15,7 @@ _LONGEST_LABEL = 30_000
 _ORIGIN_STEPS = 1000  # An origin of our own choosing is a round multiple of about this many steps.
 _FARTHEST_PIXEL = 1e4  # Points beyond this are drawn here, far outside the frame that clips them.
 _PLAIN_TICK = 7  # A tick with more digits than this before the point gets an exponent.
-_ALL_DIGITS = 40  # This is enough to write any tick or origin in full.
+_ALL_DIGITS = 40  # enough to write any tick or origin in full
 
 
 def extent(columns: Iterable[Column]) -> tuple[Fraction, Fraction]:
@@ -77,7 +77,7 @@ class Axis:
         shift = 2 * (self.start - self.low * self._pixels_per_unit) + Fraction(1, 2)
         a, b = slope.numerator * shift.denominator, shift.numerator * slope.denominator
         c = slope.denominator * shift.denominator
-        return [(a * v + b) // c for v in integers]  # This is ⌊slope·v + shift⌋, in integers.
+        return [(a * v + b) // c for v in integers]  # ⌊slope·v + shift⌋, in integers
 
 
 class LogAxis(Axis):

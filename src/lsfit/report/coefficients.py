@@ -4,8 +4,7 @@ Whoever copies the equation must get the fitted curve back. A fit keeps no data 
 but its sums bound the error e that rounded coefficients cause at the points: no single |e| can
 exceed √Σe², which is at most Σₖ |δbₖ|·√Σtₖ², where δbₖ is the rounding of coefficient k.
 
-Here tₖ is the *term* that coefficient k multiplies (1, a power of x, or a predictor), and f is the
-fitted value. An *origin* is a round number that is subtracted from x, as in (x − 1990).
+An *origin* is a round number that is subtracted from x, as in (x − 1990).
 """
 
 from collections.abc import Sequence

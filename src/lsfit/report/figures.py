@@ -1,8 +1,4 @@
-"""A fit's figures as text, and the notes that say why some are undefined or shown as 0.
-
-A *figure* is a number in a report, such as SE or R². It is *only rounding* if it could have come
-from rounding the data to floats, by the rule in statistics/rounding.py.
-"""
+"""A fit's figures as text, and the notes that say why some are undefined or shown as 0."""
 
 from collections.abc import Callable
 from math import isnan

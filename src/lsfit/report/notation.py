@@ -1,8 +1,4 @@
-"""How numbers, formulas and users' names are written.
-
-A `Ratio` is an exact fraction. A `Quantity` is either a Ratio or a number that is known to lie
-between two bounds, which can be narrowed on demand.
-"""
+"""How numbers, formulas and users' names are written."""
 
 import decimal
 import re

@@ -1,8 +1,4 @@
-"""The picture of a fit: points, curve and confidence band above, residuals below.
-
-Each of the two is a *panel*. A *mark* is the dot of one point. A point is drawn *hollow* if the fit
-left it out, because its weight is 0, or its weight or σ is missing.
-"""
+"""The picture of a fit: points, curve and confidence band above, residuals below."""
 
 from fractions import Fraction
 

@@ -1,7 +1,4 @@
-"""The places at which a plot's curve is worked out, and its heights there.
-
-A *height* is a place along the vertical axis. The *band* is the curve's 95% confidence band.
-"""
+"""The places at which a plot's curve is worked out, and its heights there."""
 
 from bisect import bisect
 from collections.abc import Callable, Sequence
@@ -11,7 +8,7 @@ from math import inf, isfinite, log, nan, ulp
 from typing import Any
 
 from .._exact.column import FLOATS, Column
-from .._exact.ratio import Ratio, to_ratio
+from .._exact.ratio import nearest, to_ratio
 from ..errors import FitError
 
 _RESOLUTION = 1000  # The range of y over this is too small to see.
@@ -76,9 +73,7 @@ def missed_places(samples: Samples, x: list[Column], values: list[float]) -> lis
 
 def as_floats(columns: list[Column]) -> list[float]:
     """The columns end to end."""
-    parts = [
-        c.values if c.scale == FLOATS else [float(Ratio(*r)) for r in c.ratios()] for c in columns
-    ]
+    parts = [c.values if c.scale == FLOATS else [nearest(*r) for r in c.ratios()] for c in columns]
     return [*chain.from_iterable(parts)]
 
 

@@ -1,9 +1,4 @@
-"""What a plot shows, in the units of the data: the points, their bars, the curve and its band.
-
-A *bar* is an error bar of ±σ, and the *band* is the 95% confidence band of the curve. A *height* is
-a place along the vertical axis. A point is *hollow* if the fit left it out, because its weight is
-0, or its weight or σ is missing.
-"""
+"""What a plot shows, in the units of the data: the points, their bars, the curve and its band."""
 
 from collections.abc import Sequence
 from fractions import Fraction

@@ -1,9 +1,4 @@
-"""The textbook's table of x, y, x², xy, ... with its totals.
-
-The *terms* of a model are 1, then the powers of x or the predictors, then y. They are numbered from
-0, and the *total* of a pair (i, j) is the weighted sum of term i times term j. A *monomial* lists
-the variables in such a product. The points come in *blocks*, which are runs of rows.
-"""
+"""The textbook's table of x, y, x², xy, ... with its totals."""
 
 from collections import Counter
 from math import prod

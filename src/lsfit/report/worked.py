@@ -1,9 +1,4 @@
-"""The worked solution, step by step as in a textbook. The numbers are the real solver's.
-
-The *totals* are the sums N, Σx, Σxy and so on. Each is named by a pair of terms, where term 0 is
-the constant 1 and the last is y. The points come in *blocks*, which are runs of rows. A number that
-is *only rounding* could have come from rounding the data to floats, and is shown as 0.
-"""
+"""The worked solution, step by step as in a textbook. The numbers are the real solver's."""
 
 from collections.abc import Sequence
 

@@ -1,9 +1,4 @@
-"""`Sums`, in which users keep totals. The Σ loop itself is in sums.py.
-
-The *terms* of a model are 1, then the powers of x or the predictors, then y. A *total* is the
-weighted sum over the points of a product of two terms, such as Σwxy. *Labels* are the predictors'
-names, given by the user or taken from the columns of a table.
-"""
+"""`Sums`, in which users keep totals. The Σ loop itself is in sums.py."""
 
 from __future__ import annotations
 

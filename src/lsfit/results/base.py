@@ -1,11 +1,6 @@
 """What every kind of fit has: its coefficients, their errors, and the measures of fit.
 
 The formulas for SE, r and R² are in se_and_r.py, and the rest are in statistics/analysis.py.
-
-A *term* is what a coefficient multiplies: 1, a power of x, or a predictor. f(x) is the fitted
-value, w a point's weight, and s the residual standard deviation. The *leverage* at x is vᵀ(XᵀWX)⁻¹v
-for the terms v there, with no factor w. A *reading* is one measured y, and its *reading_variance* is its
-variance over s², which is 1/w.
 """
 
 import math
@@ -202,7 +197,7 @@ class BaseFit(ABC):
         """f(x) for each x or row; nan where a value is missing."""
 
     def mean_interval(self, x: Predictor, level: Number = 0.95) -> Interval:
-        """The confidence interval of the mean of y at x: f(x) ± t·s·√leverage.
+        """The confidence interval of the mean at x: f(x) ± t·s·√(vᵀ(XᵀWX)⁻¹v), for the terms v.
 
         >>> import lsfit
         >>> lsfit.fit_line([1, 2, 3, 4, 5], [2, 4, 5, 4, 5]).mean_interval(3)  # 4 ± 3.1824·0.4
@@ -218,7 +213,7 @@ class BaseFit(ABC):
         weight: Number | None = None,
         sigma: Number | None = None,
     ) -> Interval:
-        """The interval for one new reading at x: f(x) ± t·s·√(1/weight + leverage).
+        """The interval for one new reading at x: f(x) ± t·s·√(1/weight + vᵀ(XᵀWX)⁻¹v).
 
         `weight` or `sigma` is the new reading's. It is required if the points had their own.
         """
@@ -257,10 +252,7 @@ class BaseFit(ABC):
     def _band(
         self, xs: Rows, level: Number, reading_variance: Ratio | None, weights: Any, sigma: Any
     ) -> Band:
-        """The interval at each x, for readings whose variance is reading_variance·s².
-
-        If `reading_variance` is None, each row has its own, from `weights` or `sigma`.
-        """
+        """If `reading_variance` is None, each row has its own, from `weights` or `sigma`."""
 
     def _interval_at(self, x: Predictor, level: Number, reading_variance: Ratio) -> Interval:
         t, estimate = self._analysis.critical_t(level), self._estimate_at(x)
@@ -270,7 +262,7 @@ class BaseFit(ABC):
 
     @abstractmethod
     def _estimate_at(self, x: Any) -> tuple[Quantity, Quantity] | None:
-        """The fitted value at x and its leverage, or None if x is missing."""
+        """The fitted value at x and its unscaled variance, or None if x is missing."""
 
     def _reading_variance(self, weight: object, sigma: object) -> Ratio:
         """The variance of a new reading with this weight or σ, in units of s²."""

@@ -1,9 +1,4 @@
-"""A linear fit: its figures, its predictions and its reports.
-
-A *term* is what a coefficient multiplies: 1, a power of x, or a predictor. f(x) is the fitted
-value. A `Source` is a column of the user's data, with the name that messages call it by. A row is
-*dropped* if it has a missing value or a weight of 0.
-"""
+"""A linear fit: its figures, its predictions and its reports."""
 
 from collections.abc import Hashable, Iterable
 from fractions import Fraction

@@ -51,4 +51,4 @@ class FitOfOneX(BaseFit):
 
     @abstractmethod
     def _calibrate(self, y: Ratio, reading_variance: Ratio, t: Ratio) -> Calibration:
-        """The x for a reading whose variance is reading_variance·s², with t as the critical value."""
+        """The x behind the reading y, with t as the critical value."""

@@ -1,8 +1,4 @@
-"""The saved form of sums, windows and fits. docs/storage.md defines it.
-
-*Totals* are the sums that a fit is made from: Σw, Σwx, Σwxy and so on. Each number is saved
-exactly, as a fraction in hexadecimal.
-"""
+"""The saved form of sums, windows and fits. docs/storage.md defines it."""
 
 import re
 from math import gcd

@@ -1,10 +1,4 @@
-"""The solved normal equations: the few quantities that every figure of a fit is made of.
-
-The *terms* are what the coefficients multiply: 1, which is term 0, and the powers of x or the
-predictors. X has a row of terms for each point, W is the diagonal matrix of the weights w, and s²
-is the variance of a point of weight 1. A Quantity is a number that is exact, or lies between
-bounds that can be narrowed at will.
-"""
+"""The solved normal equations: the few quantities that every figure of a fit is made of."""
 
 from abc import ABC, abstractmethod
 from collections.abc import Sequence
@@ -44,10 +38,7 @@ class Solution(ABC):
 
     @abstractmethod
     def unscaled_variance(self, terms: Sequence[int], scale: int) -> Quantity:
-        """tᵀ(XᵀWX)⁻¹t at a point. Times s², it is the variance of the fitted value there.
-
-        It leaves out the point's own weight: the diagonal of the hat matrix is w times this.
-        """
+        """tᵀ(XᵀWX)⁻¹t at a point. Times s², it is the variance of the fitted value there."""
 
 
 class Wrapped(Solution):

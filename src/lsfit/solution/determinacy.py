@@ -5,9 +5,8 @@ would fit those rounding errors as if they were data, and give coefficients near
 refuse such fits: one for the powers of a single x, and one for several predictors. Nothing else
 in the solution of a linear fit has a tolerance.
 
-The *terms* are what the coefficients multiply: 1, which is term 0, and the powers of x or the
-predictors. A *column* is one term's values at all the points. Some columns *reproduce* another as
-far as its least-squares fit on them goes, and the residuals of that fit are what is *left over*.
+Some columns of X *reproduce* another as far as its least-squares fit on them goes, and the
+residuals of that fit are what is *left over*.
 """
 
 from typing import TYPE_CHECKING

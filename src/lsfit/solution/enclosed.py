@@ -6,14 +6,13 @@ value. So every figure has the bits that exact elimination would give, except th
 small for any float may be 0.0 in place of −0.0.
 
 With G = XᵀWX and h = XᵀWy, each quantity is a product uᵀG⁻¹v. Let eₖ be column k of the identity
-matrix, t a point's *terms* (1, and the powers of x or the predictors), and f its fitted value. Then
+matrix, and t a point's terms. Then
 
-    bₖ = eₖᵀG⁻¹h     f = tᵀG⁻¹h     SSE = Σy² − hᵀG⁻¹h     G⁻¹ᵢⱼ = eᵢᵀG⁻¹eⱼ     leverage = tᵀG⁻¹t
+    bₖ = eₖᵀG⁻¹h     f = tᵀG⁻¹h     SSE = Σy² − hᵀG⁻¹h     G⁻¹ᵢⱼ = eᵢᵀG⁻¹eⱼ     variance/s² = tᵀG⁻¹t
 
-The work is done on a matrix A of integers, where Aᵢⱼ = Gᵢⱼ·weight_scale·scales[i]·scales[j].
-Each *scale* is a factor that makes integers of the weights or of one term. R is an approximate
-inverse of A, held as integers too. R is *proved* if it has a rigorous bound on its error, and a
-*finer* solution is one whose R has more bits. A figure is *settled* once its bounds round alike.
+The work is done on a matrix A of integers, where Aᵢⱼ = Gᵢⱼ·weight_scale·scales[i]·scales[j]. R is
+an approximate inverse of A, held as integers too. R is *proved* if it has a rigorous bound on its
+error, and a *finer* solution is one whose R has more bits.
 """
 
 from collections.abc import Callable, Sequence

@@ -1,11 +1,7 @@
 """The normal equations solved in integers: in closed form for a line, or else by elimination.
 
-The sums are integers because each variable was multiplied by its scale, a common denominator.
-So the unknowns are the coefficients of those scaled variables, each a numerator over the
-determinant. The methods here divide the scales out again.
-
-The *terms* are what the coefficients multiply: 1, which is term 0, and the powers of x or the
-predictors. t is one of them, and f is the fitted value.
+The sums are of the variables times their scales. So the unknowns are the coefficients of those
+scaled variables, each a numerator over the determinant. The methods here divide the scales out.
 """
 
 from collections.abc import Iterator, Sequence

@@ -4,8 +4,8 @@ Proof. Let α ≥ ‖I − R·G‖, where the norm of a matrix is the largest su
 If α < ½, then G⁻¹ = (I − (I − R·G))⁻¹·R exists, its norm is at most 2‖R‖, and each of its entries
 is within 2α‖R‖ of R's. So only α needs care, and it does not matter how R was found.
 
-Every number here is held as an integer, in units of 2^-bits. One such unit is called a *count*.
-A product of two numbers is in units of 2^(-2·bits). L is the Cholesky factor: G ≈ L·Lᵀ.
+As in cholesky.py, every number is held in counts of 2^-bits, and G ≈ L·Lᵀ. A product of two
+numbers is in units of 2^(-2·bits).
 """
 
 from collections.abc import Sequence
@@ -20,10 +20,10 @@ _LEAST_GAIN_BITS = 16
 
 
 class Inverse(NamedTuple):
-    entries: Matrix  # This is R.
+    entries: Matrix  # R
     bits: int
-    pivots: list[int]  # These are roughly the pivots of elimination by hand.
-    norm: int  # This is ‖R‖.
+    pivots: list[int]  # roughly the pivots of elimination by hand
+    norm: int  # ‖R‖
     error: int | None  # This bounds the error of every entry. It is None if α is too large.
 
 

@@ -1,8 +1,4 @@
-"""What is to be fitted: the totals, and the user's choices.
-
-The *terms* are what the coefficients multiply: 1, which is term 0, and the powers of x or the
-predictors. The *totals* are the sums over the points, such as Σx and Σxy.
-"""
+"""What is to be fitted: the totals, and the user's choices."""
 
 from collections.abc import Sequence
 from typing import TYPE_CHECKING, NamedTuple

@@ -1,7 +1,4 @@
-"""Whether totals could come from real points. Removing a point never added can break that.
-
-The *totals* are the sums Σw·tᵢ·tⱼ, where each *term* t is 1, a power of x, a predictor or y.
-"""
+"""Whether totals could come from real points. Removing a point never added can break that."""
 
 from .._exact.limits import elimination_work, enclosure_work
 from .._exact.ratio import Matrix

@@ -35,7 +35,7 @@ class Estimate(NamedTuple):
     numerators: list[int]
     denominator: int
     error: int
-    residual: list[int]  # This is v − A·z, times the denominator.
+    residual: list[int]  # v − A·z, times the denominator
     steps: int
 
 

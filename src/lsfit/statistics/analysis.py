@@ -1,13 +1,4 @@
-"""The statistics of a fit: its variances, tests, intervals and criteria, each as one formula.
-
-The *terms* of a model are 1, then the powers of x or the predictors, then y. They are numbered from
-0, and `total(i, j)` is the weighted sum of term i times term j. The *leverage* at a point is
-vᵀ(XᵀWX)⁻¹v for its terms v, with no factor w. A *reading* is one measured y.
-
-Something is *only rounding* if rounding the data to floats could have caused it. The *rounding_ss* of a
-fit or of y is the greatest sum of squares that such rounding could add (see rounding.py). The
-argument `rounding_ss` of an interval is another thing: a reading's own variance over s².
-"""
+"""The statistics of a fit: its variances, tests, intervals and criteria, each as one formula."""
 
 from collections.abc import Callable, Sequence
 from copy import copy
@@ -31,11 +22,7 @@ from .rounding import Rounding, WithoutRounding
 
 
 class Analysis:
-    """A model with its solution, and all that follows from the two.
-
-    The public fits and the reports both get their figures here. A Ratio is an exact fraction, and
-    a Quantity is a Ratio or lies between bounds that narrow on demand. A float has been rounded.
-    """
+    """A model with its solution. The public fits and the reports both get their figures here."""
 
     is_linear = True  # Only then can the totals show that one model is nested in another.
 
@@ -273,7 +260,7 @@ class Analysis:
     def _is_far_above_rounding(self, sum_of_squares: Quantity) -> bool:
         """Whether a sum of squares is too large to be rounding, by a quick test against Σy².
 
-        This spares most fits the slower estimate of their rounding_ss.
+        It spares most fits the slower estimate in rounding.py.
         """
         totals = self.solution.totals
         y = totals.terms.y

@@ -2,10 +2,9 @@
 
 The interval holds each x whose prediction interval holds the reading:
 
-    (f(x) − y)² ≤ t²·s²·(reading_variance + leverage(x))
+    (f(x) − y)² ≤ t²·s²·(the reading's variance + the unscaled variance at x)
 
-Here t is the critical value, reading_variance·s² is the variance of the reading itself, and leverage(x)·s² is
-that of the fitted value f(x). For a line the ends have a closed form. For any other curve they are
+Here t is the critical value. For a line the ends have a closed form. For any other curve they are
 found by stepping away from x in each direction until the inequality fails.
 """
 
@@ -67,7 +66,7 @@ def calibrate_quadratic(fit: Analysis, y: Ratio, reading_variance: Ratio, t: Rat
     solution, totals = fit.solution, fit.model.totals
     a, b, c = (solution.coefficient(k).exactly() for k in fit.listed)
     slope_at_mean = b + c * totals.mean(X) * 2
-    discriminant = b * b - c * (a - y) * 4  # This is also the square of the slope at the answer.
+    discriminant = b * b - c * (a - y) * 4  # It is the square of the slope at the answer.
     if not slope_at_mean or discriminant < 0:
         return NO_CALIBRATION
     slope = discriminant.root(_ROOT_BITS) * (1 if slope_at_mean > 0 else -1)

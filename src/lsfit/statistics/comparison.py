@@ -1,11 +1,8 @@
 """The F test of the terms that one fit adds to a smaller one, and the checks that it applies.
 
-The test is valid only if both fits are of the same points, and if the smaller model is *nested*:
-a special case of the larger. Fits keep no data, so both are judged from the sums.
-
-A *term* is a column of a model: 1, a power of x, a predictor, or y. Two terms of different fits are
-*partners* if the sums show no difference between them. The *rounding_ss* is the greatest sum of squares
-that rounding the data to floats could add.
+The test is valid only if both fits are of the same points, and if the smaller model is nested in
+the larger. Fits keep no data, so both are judged from the sums. Two terms of different fits are
+*partners* if the sums show no difference between them.
 """
 
 from collections.abc import Iterator
@@ -74,7 +71,7 @@ class _Term:
         self._deviation = (self._squares / weight).root()
         self._rounding = (rounding_ss_of_term(totals, k) / weight).root()
         self._correlations: dict[int, float] = {}
-        # This is how far rounding, of the data or of the result, can move its correlations.
+        # How far rounding, of the data or of the result, can move its correlations.
         self.slack = float_info.epsilon + float(self._rounding / (self._deviation or 1))
 
     def resembles(self, other: "_Term") -> bool:

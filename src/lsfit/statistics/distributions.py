@@ -178,7 +178,7 @@ def _log_power(a: float, part: int, whole: int, first_order: float, b: float) ->
 
     That mean is a / (a + b). Of the three ways below, each is used where it does not cancel.
     """
-    excess = first_order / a  # This is u − 1.
+    excess = first_order / a  # u − 1
     if excess < -_NEAR_ONE:
         return a * (log1p(b / a) + log_ratio(part, whole)) - first_order
     if excess > _NEAR_ONE or abs(first_order) < _MILD_CANCELLING:

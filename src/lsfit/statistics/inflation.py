@@ -3,8 +3,6 @@
 VIFⱼ = 1 / (1 − R²), where R² is that of term j fitted on the others. That comes to
 Sⱼⱼ·(XᵀWX)⁻¹ⱼⱼ. The sum of squares Sⱼⱼ is about the term's mean if the others can make a
 constant, and is about zero ("uncentred") if they cannot.
-
-A *term* is a column of X: the constant 1, a power of x, or a predictor.
 """
 
 from collections.abc import Sequence
@@ -47,9 +45,7 @@ def terms_of_a_constant(solution: Solution) -> Sequence[int]:
         return []
     weight = totals.total(0, 0)
     sums, scale = common_denominator([totals.total(0, k) for k in range(fitted[-1] + 1)])
-    if (
-        weight - solution.unscaled_variance(sums, scale) > weight * _UNEXPLAINED
-    ):  # This is that fit's SSE.
+    if weight - solution.unscaled_variance(sums, scale) > weight * _UNEXPLAINED:  # that fit's SSE
         return []
 
     def is_needed(j: int) -> bool:

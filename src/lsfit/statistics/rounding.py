@@ -4,11 +4,9 @@ The float 0.1 is not quite a tenth. Points that were typed to lie on a line ther
 about 1e-17, and exact arithmetic would go on to test those misses as if they were data. The
 figures and the reports both ask this module, so they cannot disagree.
 
-A *term* t is a column of the model: 1, a power of x, a predictor, or y. `total(i, j)` is Σw·tᵢ·tⱼ.
-The sums give the *rounding_ss*: the greatest sum of squares that rounding the data could add.
-
-- If SSE is below the rounding_ss, the fit is perfect, and there is no scatter to test against.
-- If a term explains less than the rounding_ss, and does not stand out from any real scatter, it is zero.
+- If SSE is below the rounding SS, the fit is perfect, and there is no scatter to test against.
+- If a term explains less than the rounding SS, and does not stand out from any real scatter, it is
+  zero.
 - If a variable varies by less than its own rounding, it is constant.
 
 Coefficients, SSE and standard errors stay exact. Only tests and reports follow this rule.
@@ -34,8 +32,8 @@ EPSILON_SQUARED = Ratio(1, 2**EPSILON_BITS)
 # This share of a sum of squares is 4 millionths of its square root, too little to see in a report.
 NEGLIGIBLE = Ratio(1, 2**36)
 
-# Real rounding leaves an SSE near the rounding_ss. An SSE below this share of the rounding_ss means that the
-# rounding_ss comes from one huge or heavily weighted point, which the fit passes through. The rounding_ss then
+# Real rounding leaves an SSE near the rounding SS. An SSE below this share of it means that the
+# rounding SS comes from one huge or heavily weighted point, which the fit passes through. It then
 # says nothing about the other points.
 ONE_POINT_DOMINATES = Ratio(1, 2**60)
 
@@ -69,7 +67,7 @@ def rounding_ss_of_term(totals: Totals, term: int) -> Ratio:
 
 
 def rounding_ss_of_fit(model: Model, solution: Solution, tss: Ratio, of_y: Ratio) -> Ratio:
-    """The rounding_ss of a fit, given its total sum of squares and the rounding_ss of y alone."""
+    """The rounding SS of a fit, given its total sum of squares and the rounding SS of y alone."""
     # A steep curve magnifies the rounding of x, and a heavy weight that of its one point. Those
     # estimates can be far too high, so they may hide only what would be too small to see.
     too_small_to_see = tss * NEGLIGIBLE
@@ -85,7 +83,7 @@ def rounding_ss_of_fit(model: Model, solution: Solution, tss: Ratio, of_y: Ratio
 
 
 def _rounding_ss_from_x(totals: Totals, solution: Solution) -> Ratio:
-    """The rounding_ss that comes from rounding x.
+    """The rounding SS that comes from rounding x.
 
     That moves the fitted curve f by ε·x·f′(x). It also leaves the residuals slightly correlated
     with x, so that some of them leak into the curve.
@@ -105,7 +103,7 @@ def _rounding_ss_from_x(totals: Totals, solution: Solution) -> Ratio:
 
 
 def is_only_rounding(variation: Ratio, rounding_ss: Ratio, model: Model) -> bool:
-    """Whether a variable's sum of squares about its mean is no more than its own rounding_ss."""
+    """Whether a variable's sum of squares about its mean is no more than its own rounding SS."""
     if not variation < rounding_ss:
         return False
     rounding_ss *= _evenness(model)
@@ -141,7 +139,7 @@ class Rounding:
         """The least sum of squares that a term must explain to count."""
         if self.is_perfect or not self.ss:
             return self.ss
-        # Over many points the rounding_ss adds up, and could hide a term that the scatter does not.
+        # Over many points the rounding SS adds up, and could hide a term that the scatter does not.
         scatter = self.solution.sse.roughly() / self.solution.totals.n
         return min(self.ss, scatter * NEGLIGIBLE)
 

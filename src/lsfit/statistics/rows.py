@@ -24,7 +24,7 @@ from typing import NamedTuple
 
 from .._exact.column import ArrayBlock, Block
 from .._exact.enclosure import Quantity
-from .._exact.ratio import ONE, Matrix, Ratio, dot, sqrt, to_ratio
+from .._exact.ratio import ONE, Matrix, Ratio, dot, nearest, sqrt, to_ratio
 from .._exact.totals import Totals
 from .._exact.transforms import expansion, reweighted
 from .._input.columns import Source
@@ -205,4 +205,4 @@ def _less(column: Vector, origin: float) -> Vector:
         return formula(lambda value: value - origin, column) if origin else column
     top, bottom = origin.as_integer_ratio()
     ratios = [value.as_integer_ratio() for value in column]
-    return [float(Ratio(a * bottom - top * b, b * bottom)) for a, b in ratios]
+    return [nearest(a * bottom - top * b, b * bottom) for a, b in ratios]

@@ -37,22 +37,31 @@ class Function(NamedTuple):
         np = self.vectorized and numpy()  # A pickle may be opened where there is no NumPy.
         return np.asarray(values, float) if np else listed(values)
 
-    def values(self, x: Columns, parameters: Sequence[float]) -> Vector:
-        """f at each x, with nan for a result that is not a real number. Exceptions pass through."""
-        result = self.call(x, parameters)
-        if self.vectorized and numpy():
-            return _real_array(result, len(x[0]))
-        return result if countOf(map(type, result), float) == len(result) else [*map(_real, result)]
+    def at(self, x: Columns, *, needs_array: bool = False) -> Callable[[list[float]], Vector]:
+        """f at these x, as a function of the parameters. Exceptions pass through.
 
-    def call(self, x: Columns, parameters: Sequence[float]) -> Any:
+        A result that is not a real number becomes nan. Unless `needs_array`, a function of arrays
+        may return one number for all the x.
+        """
         function, count = self.function, self.positional
-        if count < len(parameters):
-            function = partial(function, **dict(zip(self.names[count:], parameters[count:])))
-        if np := self.vectorized and numpy():
-            copies = [np.array(column, float) for column in x]  # The function may overwrite them.
-            return function(tuple(copies) if self.takes_rows else copies[0], *parameters[:count])
-        points = zip(*map(listed, x)) if self.takes_rows else listed(x[0])
-        return [*map(function, points, *map(repeat, parameters[:count]))]
+        if by_name := self.names[count:]:
+            function = partial(_with_keywords, function, count, by_name)
+        if not (np := self.vectorized and numpy()):
+            points = [*zip(*map(listed, x))] if self.takes_rows else listed(x[0])
+            return lambda parameters: _real_list([*map(function, points, *map(repeat, parameters))])
+        arrays = [np.asarray(column, float) for column in x]
+        takes_rows, first, ndarray = self.takes_rows, arrays[0], np.ndarray
+
+        def values(parameters: list[float]) -> Vector:
+            """Both x and the result are copied, as the function may overwrite its arrays."""
+            result = function(
+                tuple(map(np.array, arrays)) if takes_rows else first.copy(), *parameters
+            )
+            if type(result) is ndarray and result.shape == first.shape and result.dtype.kind == "f":
+                return result.astype(float)
+            return _real_array(result, len(first), needs_array)
+
+        return values
 
     def describe(self, parameters: Sequence[float]) -> str:
         """The parameters as a message shows them."""
@@ -62,6 +71,16 @@ class Function(NamedTuple):
         """One row's x, as a message shows it."""
         values = tuple(float(column[row]) for column in x)
         return repr(values if self.takes_rows else values[0])
+
+
+def _with_keywords(
+    function: Callable[..., Any], count: int, names: Sequence[str], x: Any, *parameters: float
+) -> Any:
+    return function(x, *parameters[:count], **dict(zip(names, parameters[count:])))
+
+
+def _real_list(values: list[Any]) -> list[float]:
+    return values if countOf(map(type, values), float) == len(values) else [*map(_real, values)]
 
 
 def _real(value: Any) -> float:
@@ -76,15 +95,12 @@ def _real(value: Any) -> float:
         return nan
 
 
-def _real_array(result: Any, count: int) -> Vector:
-    """The result is copied, in case the function reuses its array."""
+def _real_array(result: Any, count: int, needs_array: bool) -> Vector:
     np = numpy()
-    if type(result) is np.ndarray and result.shape == (count,) and result.dtype.kind == "f":
-        return result.astype(float)
     for value in result if isinstance(result, (list, tuple)) else [result]:
         refuse_units(value, "the function's value")
     array = np.asarray(result)
-    if array.shape not in ((count,), ()):
+    if array.shape != (count,) and (array.shape or needs_array):
         raise TypeError(
             f"the function returned shape {array.shape} for {count} values of x: "
             "given an array, it must return one value for each x"
@@ -106,10 +122,8 @@ def with_best_way(function: Function, x: Columns, parameters: list[float]) -> Fu
     """
     on_arrays, on_floats = (function._replace(vectorized=flag) for flag in (True, False))
     n = len(x[0])
-    try:
-        result = on_arrays.call(x, parameters)
-        # One number for the whole array comes from a function that was written for one x.
-        values = _real_array(result, n) if numpy().ndim(result) else None
+    try:  # One number for the whole array would come from a function that was written for one x.
+        values = on_arrays.at(x, needs_array=True)(parameters)
     except Exception:
         values = None
     if values is None or not norm(values) < inf:
@@ -131,7 +145,7 @@ def with_best_way(function: Function, x: Columns, parameters: list[float]) -> Fu
 def _needs_arrays(on_floats: Function, x: Columns, parameters: list[float]) -> bool:
     """Whether it asks of a float what only an array has, such as x[0], len(x) or x.mean()."""
     try:
-        on_floats.call(at_rows(x, [0]), parameters)
+        on_floats.at(at_rows(x, [0]))(parameters)
     except Exception as error:
         return re.match("(object of type )?'float' (object|has no)", str(error)) is not None
     return False
@@ -153,7 +167,7 @@ def is_pointwise(
 def attempt(function: Function, x: Columns, parameters: list[float]) -> list[float] | None:
     """The values at a few x, or None if the function fails there in any way."""
     try:
-        values = listed(function.values(x, parameters))
+        values = listed(function.at(x)(parameters))
     except Exception:
         return None
     return values if all(abs(value) < inf for value in values) else None
@@ -165,7 +179,7 @@ def agree(values: list[float], others: list[float]) -> bool:
 
 
 def few_rows(values: Vector) -> list[int]:
-    """The rows that stand for all: the ends, the middle, and those where f is least and greatest."""
+    """The rows that stand for all: the ends, the middle, and where f is least and greatest."""
     return sorted({0, len(values) // 2, len(values) - 1, *rows_of_extremes(values)})
 
 

@@ -58,8 +58,10 @@ def read_function(function: Any, guess: Any) -> tuple[Function, list[float]]:
 def read_bounds(bounds: Any, names: tuple[str, ...], guess: list[float]) -> Bounds:
     """Read a dict of (low, high) by name, or SciPy's (lows, highs).
 
-    >>> read_bounds({"k": (0, None)}, ("a", "k"), [1, 1]), read_bounds((0, [5, 6]), ("a", "k"), [1, 1])
-    ([(-inf, inf), (0.0, inf)], [(0.0, 5.0), (0.0, 6.0)])
+    >>> read_bounds({"k": (0, None)}, ("a", "k"), [1, 1])
+    [(-inf, inf), (0.0, inf)]
+    >>> read_bounds((0, [5, 6]), ("a", "k"), [1, 1])
+    [(0.0, 5.0), (0.0, 6.0)]
     """
     if bounds is None:
         return [(-inf, inf)] * len(names)

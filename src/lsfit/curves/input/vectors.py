@@ -15,7 +15,7 @@ def applied(scalar: Callable[[float], float], vector: Vector) -> Vector:
 
 
 def dot(left: Vector, right: Vector) -> float:
-    return float(ratio.dot(left, right) if isinstance(left, list) else left.dot(right))
+    return ratio.dot(left, right) if isinstance(left, list) else float(left.dot(right))
 
 
 def weighted(vector: Vector, root_weights: Vector | None) -> Vector:

@@ -161,7 +161,7 @@ class Curve(Analysis, ABC):
     def _band_about(
         self, centres: list[float], of_means: list[float], of_readings: list[float]
     ) -> Band:
-        """The half-widths due to the mean and to a reading are independent, so their squares add."""
+        """The errors of the mean and of a reading are independent, so their squares add."""
         half_widths = [*map(hypot, of_means, of_readings)]
         return Band([*map(sub, centres, half_widths)], [*map(add, centres, half_widths)])
 

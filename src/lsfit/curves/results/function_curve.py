@@ -3,7 +3,6 @@
 import hashlib
 import struct
 from collections.abc import Callable, Sequence
-from functools import partial
 from itertools import islice
 from math import exp, isfinite, isnan, log, nan
 from typing import Any, NamedTuple, Self
@@ -128,13 +127,13 @@ class FunctionCurve(Curve):
         return self.state.digest in (None, _digest(x))  # A pickle of version 3 has no digest.
 
     def _f(self, x: Columns) -> Vector:
-        return self._naming_x(lambda x: self.state.function.values(x, self.state.parameters), x)
+        return self._naming_x(lambda x: self.state.function.at(x)(self.state.parameters), x)
 
     def _gradient(self, x: Columns) -> list[Vector]:
         function, parameters, steps = self.state[:3]
 
         def columns(x: Columns) -> list[Vector]:
-            found = derivatives(partial(function.values, x), parameters, steps)
+            found = derivatives(function.at(x), parameters, steps)
             # Adding 0·d turns an infinite derivative into nan, so that its row gets no interval.
             return [formula(lambda d: d + 0 * d, column) for column in found]
 
@@ -236,7 +235,7 @@ class FunctionCurve(Curve):
         """f at each x, with nan where it fails, as it may between the points or beyond them."""
         try:
             with without_warnings():
-                return listed(self.state.function.values([xs], self.state.parameters))
+                return listed(self.state.function.at([xs])(self.state.parameters))
         except OUT_OF_DOMAIN:
             return [nan] if len(xs) == 1 else [self._f_or_nan([x])[0] for x in xs]
 

@@ -1,12 +1,9 @@
-"""A user's function as a problem for the search, with derivatives from differences.
+"""The derivatives of a user's function by its parameters, from differences of its values.
 
 The step of a difference must be large enough to rise above the rounding of f, and small enough
 for f to be nearly linear. The size of a parameter says little about either: the centre of a
-narrow peak may be a Unix time, and a guess may be 0. So steps are chosen by their effect on f.
-
-Here f is the vector of the function's values at the points, and the *length* of a vector v is
-√Σwv². The *effect* of a step is the length of the change that it makes in f. ε is the relative
-spacing of floats, 2⁻⁵².
+narrow peak may be a Unix time, and a guess may be 0. So steps are chosen by their *effect*, which
+is the weighted norm of the change that they make in f. ε is the spacing of floats, 2⁻⁵².
 """
 
 from collections.abc import Callable, Sequence
@@ -34,7 +31,7 @@ _FORWARD_TRIES = 16  # With the longest jumps, these cover 64 decades.
 # bends, the best steps are about ε^(1/5) and ε^(1/2).
 _CENTRAL_OVER_FORWARD = 2.0**14
 _CENTRAL_TRIES = 30  # Each multiplies or divides the step by 4, so these cover 18 decades.
-_ERROR_GOAL = 1e-10  # This is the relative error that central differences aim to get below.
+_ERROR_GOAL = 1e-10  # the relative error that central differences aim to get below
 _LEAST_ERROR_GOAL = 1e-14  # Floats can give little better than this.
 _LEAST_KINK = 1e-5  # A smaller jump, as a share of the slope, may be rounding.
 _KINK_RANGE = 4**5  # A step shrinks by up to this factor to get clear of a kink.
@@ -176,7 +173,7 @@ class CentralDifferences:
         # A power of two can nearly always be added to a parameter without rounding.
         self._steps = [ldexp(0.5, frexp(derivative.step)[1]) for derivative in rough.derivatives]
         self._errors: list[float] = []
-        # These are the parameters at which the errors were last measured.
+        # The parameters at which the errors were last measured.
         self._measured_at = [inf] * len(self._steps)
 
     def linearize(self, trial: Trial) -> Linearization:
@@ -203,8 +200,11 @@ class CentralDifferences:
         Returns None if the steps must be chosen anew, as when a parameter has moved by more than
         its step.
         """
-        problem, moves = self._problem, map(sub, parameters, self._measured_at)
-        if any(abs(move) > step for move, step in zip(moves, self._steps)) or inf in self._errors:
+        problem, changes = self._problem, map(sub, parameters, self._measured_at)
+        if (
+            any(abs(change) > step for change, step in zip(changes, self._steps))
+            or inf in self._errors
+        ):
             return None
         try:
             columns = derivatives(problem.values, parameters, self._steps)

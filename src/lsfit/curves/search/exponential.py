@@ -7,9 +7,7 @@ the curve by μ·d. So the linear fit of the derivatives is the line through (y 
 During the search η = level + rate·u. Here u is x in units of its range, and is measured from the
 end that has more of the weight, so that level and rate stay distinct even on a steep curve.
 
-A *valley* is a local minimum of SSE, with the slopes that lead down to it. The *survey* tries rates
-of every size, to find each valley. A *spike* is a curve so steep that it is nearly 0 at every x but
-the first or the last. The weight w is 1/σ², or 1 if σ is not given.
+A *spike* is a curve so steep that it is nearly 0 at every x but the first or the last.
 """
 
 from math import frexp, inf, ldexp, log, log2, sqrt
@@ -44,13 +42,15 @@ _LOWEST = 2.0**-200
 _LEAST_EFFECT = 2.0**-70
 _MOST_INFLATION = 1e12  # Past this, floats would leave a step of the search under 4 digits.
 
-# Another valley may be deeper if the first leaves this share of Σwy² unexplained, or if the
+# Another minimum may be lower if the first leaves this share of Σwy² unexplained, or if the
 # standard error of its rate is this share of the rate (or of 1, for a rate near 0).
 _POOR_FIT, _VAGUE_RATE = 0.1, 0.05
 _SPIKE = 30  # A curve that falls by e³⁰ from one point to the next is as good as a spike.
-_LEAST_GAP = 1e-12  # The survey takes x that are closer than this, in units of u, as one.
-_WORTH_SEARCHING = 0.5  # A valley is searched if it explains this share of what the best one does.
-_SURVEY_ROUNDING = 1e-12  # The shares that the survey finds are good to this.
+_LEAST_GAP = 1e-12  # The scan takes x that are closer than this, in units of u, as one.
+_WORTH_SEARCHING = (
+    0.5  # A rate is searched from if it explains this share of what the best one does.
+)
+_SCAN_ROUNDING = 1e-12  # The shares that the scan finds are good to this.
 
 
 def least_squares_in_y(x: Vector, y: Vector, sigma: Vector | None) -> tuple[Model, int]:
@@ -62,13 +62,13 @@ def least_squares_in_y(x: Vector, y: Vector, sigma: Vector | None) -> tuple[Mode
         raise FitError("the range of x is past the range of floats: rescale x")
     with without_warnings():
         points = _Points(x, y, sigma, low, high)
-        valley = _deepest_valley(points) if points.length else None
-        if valley is None:
+        found = _lowest_minimum(points) if points.length else None
+        if found is None:
             raise FitError(
                 "the fit does not converge: no one curve is best, as when a spike at one end fits "
                 "better than any other. Check the data, or try another model"
             )
-    model = Model(valley.curve.line_totals(x, valley.bottom), 1, known_sigma=sigma is not None)
+    model = Model(found.curve.line_totals(x, found.trial), 1, known_sigma=sigma is not None)
     try:
         model.solve(model.fitted)
     except SingularError:
@@ -77,7 +77,7 @@ def least_squares_in_y(x: Vector, y: Vector, sigma: Vector | None) -> tuple[Mode
             "the curve is so steep that one x has nearly all the weight, and x is too far from 0 "
             f"for the others to count: subtract an offset, such as {float(low):.10g}, from x"
         ) from None
-    return model, valley.curve.sign
+    return model, found.curve.sign
 
 
 class _Points:
@@ -160,43 +160,43 @@ class _Start(NamedTuple):
     rate: float
 
 
-class _Valley(NamedTuple):
-    """A minimum that a search found. `bottom` is the curve there."""
+class _LocalMinimum(NamedTuple):
+    """A minimum that a search found."""
 
     curve: _Exponential
-    bottom: Trial
-    explained: float  # This is the share of Σwy² that the curve explains.
+    trial: Trial
+    explained: float  # the share of Σwy² that the curve explains
     stderr_of_rate: float
 
 
-def _deepest_valley(points: _Points) -> _Valley | None:
+def _lowest_minimum(points: _Points) -> _LocalMinimum | None:
     """The lowest minimum, or None if no curve is best.
 
-    Noisy points can have several minima. If the first one found leaves any doubt, survey the rates,
+    Noisy points can have several minima. If the first one found leaves any doubt, scan the rates,
     and search from each rate that fits better than its neighbours.
     """
     best = _search(points, _start_from_logarithms(points))
     if best and _is_beyond_doubt(best):
         return best
-    survey = [_best_at_rate(points, rate) for rate in _rates(points)]
-    most = max(explained for explained, _ in survey)
-    for (before, _), (explained, start), (after, _) in zip(survey, survey[1:], survey[2:]):
+    scan = [_best_at_rate(points, rate) for rate in _rates(points)]
+    most = max(explained for explained, _ in scan)
+    for (before, _), (explained, start), (after, _) in zip(scan, scan[1:], scan[2:]):
         if before < explained >= after and explained >= _WORTH_SEARCHING * most:
-            valley = _search(points, start)
-            if valley and (best is None or valley.bottom.residual_norm < best.bottom.residual_norm):
-                best = valley
-    # The survey ends in a spike on each side. If one of those fits best, there is no minimum.
-    return best if best and best.explained > most - _SURVEY_ROUNDING else None
+            found = _search(points, start)
+            if found and (best is None or found.trial.residual_norm < best.trial.residual_norm):
+                best = found
+    # The scan ends in a spike on each side. If one of those fits best, there is no minimum.
+    return best if best and best.explained > most - _SCAN_ROUNDING else None
 
 
-def _search(points: _Points, start: _Start) -> _Valley | None:
+def _search(points: _Points, start: _Start) -> _LocalMinimum | None:
     """The minimum that this start leads to, if it leads to one."""
     curve = _Exponential(points, start.u, start.sign)
     trial = curve.trial([start.level, start.rate])
     if trial is None:
         return None
     end, stop = minimize(curve, curve.linearize, trial, TOLERANCE, cautious=False)
-    # This is how much a unit of the rate changes the curve, beyond what the level can undo.
+    # How much a unit of the rate changes the curve, beyond what the level can undo.
     effect_of_rate = norm(end.derivatives[1].weighted) / end.inflations[1]
     is_determined = effect_of_rate > _LEAST_EFFECT and max(end.inflations) < _MOST_INFLATION
     if not (stop.has_settled and is_determined):
@@ -204,14 +204,16 @@ def _search(points: _Points, start: _Start) -> _Valley | None:
     # The level and the rate use up 2 degrees of freedom.
     residual_norm, freedom = end.trial.residual_norm, max(len(start.u) - 2, 1)
     explained = 1 - (residual_norm / points.length) ** 2
-    return _Valley(curve, end.trial, explained, residual_norm / sqrt(freedom) / effect_of_rate)
+    return _LocalMinimum(
+        curve, end.trial, explained, residual_norm / sqrt(freedom) / effect_of_rate
+    )
 
 
-def _is_beyond_doubt(valley: _Valley) -> bool:
-    """Whether it fits too well, and is too sharply defined, for another valley to be deeper."""
-    _, rate = valley.bottom.parameters
-    is_sharp = valley.stderr_of_rate < _VAGUE_RATE * max(abs(rate), 1)
-    return is_sharp and 1 - valley.explained < _POOR_FIT
+def _is_beyond_doubt(found: _LocalMinimum) -> bool:
+    """Whether it fits too well, and is too sharply defined, for another minimum to be lower."""
+    _, rate = found.trial.parameters
+    is_sharp = found.stderr_of_rate < _VAGUE_RATE * max(abs(rate), 1)
+    return is_sharp and 1 - found.explained < _POOR_FIT
 
 
 def _start_from_logarithms(points: _Points) -> _Start:
@@ -228,7 +230,7 @@ def _start_from_logarithms(points: _Points) -> _Start:
 
 
 def _rates(points: _Points) -> list[float]:
-    """The rates for the survey, which are powers of two of both signs.
+    """The rates for the scan, which are powers of two of both signs.
 
     They run from a spike at the least x to a spike at the greatest.
     """

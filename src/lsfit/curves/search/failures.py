@@ -23,7 +23,7 @@ def no_value_at_guess(problem: FunctionProblem, rows: Sequence[int]) -> Exceptio
     # A function of arrays may need all of x, so it cannot be asked about one.
     for some in [range(len(rows))] if function.vectorized else zip(range(len(rows))):
         try:
-            values = function.values(at_rows(x, some), guess)
+            values = function.at(at_rows(x, some))(guess)
         except OUT_OF_DOMAIN as error:
             if isinstance(error, TypeError) and "complex" not in str(error):
                 return error  # It is a mistake in the function, and not in the guess.

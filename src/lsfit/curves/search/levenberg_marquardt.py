@@ -1,15 +1,11 @@
-"""The one search: from a start, down to a minimum of the sum of squared residuals.
+"""The damped search: from a start, down to a minimum of SSE. It has two stages.
 
-It has two stages, both in plain floats:
+1. Far from the minimum, the Gauss–Newton step may be absurd. `_descend` damps it until SSE falls
+   (the Levenberg–Marquardt method).
+2. Near the minimum SSE is flat to within rounding, while half the digits of the parameters are
+   still wrong. `_refine` takes undamped steps, and judges them by their size instead.
 
-1. Far from the minimum, the Gauss–Newton step may be absurd. `_descend` damps it until the sum
-   falls (the Levenberg–Marquardt method).
-2. Near the minimum the sum is flat to within rounding, while half the digits of the parameters
-   are still wrong. `_refine` takes undamped steps, and judges them by their size instead.
-
-Here "the sum" is that sum of squares, the *residual_norm* is its square root, and f is the model's values.
-A *trial* is the model evaluated at some parameters. A *scaled* parameter is counted in units that
-give its column of derivatives the length 1.
+A *scaled* parameter is counted in units that give its column of derivatives the norm 1.
 """
 
 from collections.abc import Callable
@@ -25,12 +21,12 @@ from .qr import QR
 # but where convergence is slow, the distance left is many times the next step.
 TOLERANCE = 1e-10
 
-_FIRST_DAMPING = 1e-3  # This is Marquardt's λ, for derivatives that are scaled to length 1.
+_FIRST_DAMPING = 1e-3  # Marquardt's λ, for derivatives that are scaled to length 1
 _LEAST_DAMPING = 1e-300  # It must stay above 0, or multiplying could not raise it again.
 _MOST_DAMPING = 1e16  # Past this, a step changes the residuals by less than their rounding.
-# The damping is multiplied by this after a step that lowered the sum as much as was predicted.
+# The damping is multiplied by this after a step that lowered SSE as much as was predicted.
 _EASING = 0.1
-_VISIBLE_FALL = 1e-12  # A fall of the sum by this share stands clear of its rounding.
+_VISIBLE_FALL = 1e-12  # A fall of SSE by this share stands clear of its rounding.
 _PROBE = 0.1  # A step's curvature is measured at this share of the way along it.
 _MOST_CURVATURE = 0.75  # This limits acceleration over velocity, as Transtrum and Sethna advise.
 _PROGRESS = 0.9  # A step has shrunk if it is below this share of the smallest so far.
@@ -68,7 +64,7 @@ def _descend(
     """A better trial, and the damping to go on with. None if no damping gives a better one.
 
     The *velocity* v minimizes |r − Jv|² + λ|Dv|², for the residuals r, the scaled derivatives J,
-    the damping λ and the penalties D. The step is v, bent to follow the valley.
+    the damping λ and the penalties D. The step is v, bent to follow a curve in SSE's contours.
     """
     penalties, zeros = _penalties(now, cautious), [0.0] * len(now.projection)
     residual_norm, failures = now.trial.residual_norm, 0
@@ -76,7 +72,7 @@ def _descend(
         damped = now.qr.with_diagonal_below([sqrt(damping) * penalty for penalty in penalties])
         velocity = damped.fit(now.projection + zeros)
         unfitted = dist(now.projection, now.qr.times(velocity))
-        # This is the fall that the linear fit predicts for this step, as a share of the sum.
+        # The fall that the linear fit predicts for this step, as a share of SSE.
         foreseen = (now.gain / residual_norm) ** 2 - (unfitted / residual_norm) ** 2
         if foreseen < _VISIBLE_FALL and not failures and damping > _LEAST_DAMPING:
             damping *= _EASING  # Such a step would fail only for being too short.
@@ -85,7 +81,7 @@ def _descend(
         if trial and trial.residual_norm < residual_norm:
             achieved = 1 - (trial.residual_norm / residual_norm) ** 2
             share = achieved / foreseen if achieved < foreseen else 1.0
-            # Nielsen's rule: λ doubles if the sum hardly fell, stays if it fell by half of what
+            # Nielsen's rule: λ doubles if SSE hardly fell, stays if it fell by half of what
             # the linear fit foresaw, and drops if it fell by all of that.
             return trial, damping * max(1 - (2 * share - 1) ** 3, _EASING)
         failures += 1
@@ -99,7 +95,7 @@ def _penalties(now: Linearization, cautious: bool) -> list[float]:
 
     Marquardt damps them all alike. But then a parameter with little effect takes huge steps,
     often onto a plateau, from which there is no way back. So caution makes a change by the
-    parameter's own size cost at least as much as a change of f by all of the residual_norm.
+    parameter's own size cost at least as much as a change of f by the whole residual norm.
     """
     effects = [abs(value) * length for value, length in zip(now.trial.parameters, now.qr.lengths)]
     return [
@@ -145,7 +141,7 @@ def _refine(
             return best, Stop.STUCK
         idle_rounds += 1
         trial = problem.trial_after(now.trial, now.step, share)
-        # A step may overshoot, and the next one mend that. But it is refused if it raises the sum
+        # A step may overshoot, and the next one mend that. But it is refused if it raises SSE
         # by more than the linear fit predicted that it would lower it.
         if (
             trial is None
@@ -165,7 +161,7 @@ def _stretch(before: Linearization, after: Linearization) -> float:
     """The multiple of the last step that would have reached the lowest point along it.
 
     Where the residuals are large, full steps fall short, or overshoot, round after round. The
-    slopes of the sum of squares before and after a step show by how much (the secant method).
+    slopes of SSE before and after a step show by how much (the secant method).
     """
     if not before.gain:
         return 1.0
@@ -180,9 +176,9 @@ def lower_neighbour(problem: Problem, now: Linearization) -> Trial | None:
     This tests a supposed minimum, since the Gauss–Newton step is zero on a peak or a saddle too.
     """
     residual_norm = now.trial.residual_norm
-    # Where the step is zero, changing the residuals by d changes the residual_norm by about d² / residual_norm.
+    # Where the step is zero, changing the residuals by d changes their norm by about d² / norm.
     nudge = max(_NUDGE * residual_norm, _LEAST_NUDGE * sqrt(residual_norm) * sqrt(now.rounding))
-    for direction in now.qr.inverse():
+    for direction in now.qr.inverse:
         trial = problem.trial_after(now.trial, now.qr.unscaled(direction), nudge)
         if trial and trial.residual_norm < residual_norm - now.rounding:
             return trial

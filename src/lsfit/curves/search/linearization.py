@@ -2,9 +2,6 @@
 
 There, the derivatives of the model are like predictors. Fitting the residuals on them gives the
 *Gauss–Newton step*, which is zero at a minimum.
-
-Here f is the model's value at a point, p a parameter, and w the point's weight. The *length* of a
-vector is its Euclidean norm.
 """
 
 from collections.abc import Sequence
@@ -25,17 +22,17 @@ class Trial(NamedTuple):
     """A model evaluated at one choice of its parameters, with how far it misses the points."""
 
     parameters: list[float]
-    values: Vector  # This is f at each x. It is kept because the derivatives are made from it.
-    residuals: Vector  # These are √w·(y − f).
-    residual_norm: float  # This is the length of the residuals, √SSE.
+    values: Vector  # f at each x, from which the derivatives are made
+    residuals: Vector  # √w·(y − f)
+    residual_norm: float  # √SSE
 
 
 class Derivative(NamedTuple):
     """The derivative of a model by one parameter."""
 
-    column: Vector  # This is ∂f/∂p at each x, in the units of the trial's values.
-    weighted: Vector  # This is √w·∂f/∂p.
-    error: float  # This is the estimated error of `weighted`, as a share of its length.
+    column: Vector  # ∂f/∂p at each x, in the units of the trial's values
+    weighted: Vector  # √w·∂f/∂p
+    error: float  # the estimated error of `weighted`, as a share of its length
     step: float  # This change of the parameter is so small that f is linear in it.
 
 
@@ -47,15 +44,12 @@ class Linearization:
         self.trial, self.derivatives = trial, derivatives
         self.qr = QR([derivative.weighted for derivative in derivatives])
         self.projection = self.qr.project(trial.residuals)
-        # This is the length of the part of the residuals that the step would remove.
+        # The length of the part of the residuals that the step would remove.
         self.gain = hypot(*self.projection)
         # A change of the residuals up to this length may be only rounding, of f or of a parameter.
         self.rounding = _MARGIN * (rounding + dot([*map(ulp, trial.parameters)], self.qr.lengths))
-
-    @property
-    def is_flat(self) -> bool:
-        """Whether a step could remove so little of the residuals that SSE is hard to judge by."""
-        return self.gain <= _NEARLY_FLAT * self.trial.residual_norm + self.rounding
+        # If so, a step could remove so little of the residuals that SSE is hard to judge it by.
+        self.is_flat = self.gain <= _NEARLY_FLAT * trial.residual_norm + self.rounding
 
     @cached_property
     def step(self) -> list[float]:
@@ -65,7 +59,7 @@ class Linearization:
     @cached_property
     def inflations(self) -> list[float]:
         """The factor by which the other parameters enlarge each one's standard error: √VIF."""
-        return [hypot(*row) for row in zip(*self.qr.inverse())]
+        return [*map(hypot, *self.qr.inverse)] if self.derivatives else []
 
     def step_over_negligible(self, tolerance: float) -> float:
         """How many times a negligible step the Gauss–Newton step is, for the worst parameter.

@@ -9,7 +9,7 @@ from .linearization import Linearization, Trial
 from .problem import FunctionProblem, Stop
 from .simplex import simplex
 
-_FORWARD_TOLERANCE = 1e-7  # Forward differences have about 8 digits, so can lead little closer.
+_FORWARD_TOLERANCE = 1e-6  # Forward differences have about 8 digits, so can lead little closer.
 _LEAST_ERROR = 1e-15  # A derivative is held in floats, so it is never trusted beyond this.
 
 
@@ -82,7 +82,7 @@ def _search(problem: FunctionProblem, start: Trial, cautious: bool) -> tuple[Lin
     if first_stop is Stop.STUCK and not undetermined(near):
         trial = simplex(problem, trial, near)
         if any(has_kink(problem, trial, k, d) for k, d in enumerate(near.derivatives)):
-            return forward(trial), Stop.KINK  # These are the derivatives on one side.
+            return forward(trial), Stop.KINK  # with the derivatives on one side
     del near
     end, stop = minimize(problem, central, trial, TOLERANCE, cautious=cautious)
     if stop.has_settled and (lower := lower_neighbour(problem, end)):

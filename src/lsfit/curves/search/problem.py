@@ -106,6 +106,7 @@ class FunctionProblem(Problem):
             vector(y), None if root_weights is None else vector(root_weights), len(guess)
         )
         self.function, self.guess, self.bounds, self.x = function, guess, bounds, [*map(vector, x)]
+        self._f = function.at(self.x)
         self.norm_of_y = self.norm(self.y)
         self.free: Sequence[int] = range(len(guess))
         self._held: dict[int, float] = {}
@@ -124,13 +125,11 @@ class FunctionProblem(Problem):
         return part
 
     def all_parameters(self, free: list[float]) -> list[float]:
-        if not self._held:
-            return free
         values = self._held | dict(zip(self.free, free))
         return [values[k] for k in range(len(values))]
 
     def model(self, parameters: list[float]) -> Vector:
-        return self.function.values(self.x, self.all_parameters(parameters))
+        return self._f(self.all_parameters(parameters) if self._held else parameters)
 
     def trial(self, parameters: list[float]) -> Trial | None:
         """A parameter that is past a bound is put on it."""
@@ -140,13 +139,20 @@ class FunctionProblem(Problem):
         return super().trial(parameters)
 
     def interruption(self, now: Linearization) -> Stop | None:
-        for k, value, derivative in zip(self.free, now.trial.parameters, now.derivatives):
-            if value in self.bounds[k]:
-                wants_to_rise = dot(derivative.weighted, now.trial.residuals) > 0
-                if value == self.bounds[k][wants_to_rise]:
-                    return Stop.ON_BOUND
+        if self._is_bounded and self._is_pushed_out(now):
+            return Stop.ON_BOUND
         if not now.is_flat:
             self._norms.append(now.trial.residual_norm)
             if len(self._norms) > _PATIENCE and self._norms[-1] > _SLOW * self._norms[-_PATIENCE]:
                 return Stop.RAN_OFF
         return super().interruption(now)
+
+    def _is_pushed_out(self, now: Linearization) -> bool:
+        """Whether a parameter is on a bound, and SSE falls toward the far side of it."""
+        for k, value, derivative in zip(self.free, now.trial.parameters, now.derivatives):
+            low, high = self.bounds[k]
+            if value in (low, high):
+                downhill = high if dot(derivative.weighted, now.trial.residuals) > 0 else low
+                if value == downhill:
+                    return True
+        return False

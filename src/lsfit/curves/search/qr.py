@@ -6,7 +6,10 @@ orthonormal columns and R is triangular (the modified Gram–Schmidt method).
 """
 
 from collections.abc import Sequence
+from functools import cached_property
+from itertools import repeat
 from math import hypot
+from operator import truediv
 from sys import float_info
 
 from ..._vectors import Vector, formula, norm
@@ -25,7 +28,7 @@ class QR:
 
     def __init__(self, columns: Sequence[Vector]) -> None:
         self.lengths: list[float] = []
-        self.r: list[list[float]] = []  # This holds R by columns, each down to the diagonal.
+        self.r: list[list[float]] = []  # R by columns, each down to the diagonal
         self._q: list[Vector] = []
         for column in columns:
             along = []
@@ -42,7 +45,7 @@ class QR:
 
     def project(self, vector: Vector) -> list[float]:
         """Qᵀ·vector: the part of the vector that the columns can fit."""
-        return [dot(q, vector) for q in self._q]
+        return [*map(dot, self._q, repeat(vector))]
 
     def times(self, multiples: Sequence[float]) -> list[float]:
         """R·multiples: the projection of that combination of the scaled columns."""
@@ -56,20 +59,21 @@ class QR:
         """R⁻¹·projection, by back substitution: the multiples of the scaled columns."""
         multiples = list(projection)
         for k in reversed(range(len(multiples))):
-            *above, diagonal = self.r[k]
-            multiples[k] /= diagonal
-            for i, entry in enumerate(above):
-                multiples[i] -= entry * multiples[k]
+            column = self.r[k]
+            multiples[k] /= column[k]
+            for i in range(k):
+                multiples[i] -= column[i] * multiples[k]
         return multiples
 
     def unscaled(self, multiples: Sequence[float]) -> list[float]:
         """Multiples of the scaled columns, as multiples of the columns that were given."""
-        return [multiple / length for multiple, length in zip(multiples, self.lengths)]
+        return [*map(truediv, multiples, self.lengths)]
 
     def fit(self, vector: Vector) -> list[float]:
         """The least-squares coefficients of the columns."""
         return self.unscaled(self.solve(self.project(vector)))
 
+    @cached_property
     def inverse(self) -> list[list[float]]:
         """The columns of R⁻¹."""
         size = range(len(self.r))

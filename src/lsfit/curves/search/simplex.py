@@ -32,7 +32,7 @@ def _one_run(problem: Problem, start: Trial, shape: Linearization, edge: float) 
         return corner(problem.trial(parameters), parameters)
 
     corners = [corner(start, [])]
-    for axis in shape.qr.inverse():
+    for axis in shape.qr.inverse:
         tip = [value + change for value, change in zip(start.parameters, shape.qr.unscaled(axis))]
         corners.append(between(start.parameters, tip, edge))
     for _ in range(min(_STEPS_PER_PARAMETER * len(corners), problem.work.left)):
