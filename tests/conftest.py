@@ -1,6 +1,8 @@
 """The option --plain runs the tests and the doctests with every fast path off."""
 
+import importlib.util
 import math
+import os
 
 import pytest
 
@@ -16,6 +18,13 @@ def pytest_addoption(parser):
 def pytest_configure(config):
     if config.getoption("--plain"):
         vars(_fast).update(dict.fromkeys(THRESHOLDS, math.inf))
+
+
+def pytest_collection_modifyitems(items):
+    if not os.environ.get("CI") and not importlib.util.find_spec("scipy"):
+        for item in items:
+            if item.path.name == "recipes.md":
+                item.add_marker(pytest.mark.skip(reason="the recipe for an ODE needs SciPy"))
 
 
 @pytest.fixture

@@ -94,6 +94,8 @@ def test_if_neither_way_works_the_error_is_the_one_that_helps():
         fit_nonlinear(X, Y, lambda x, a: math.log(x - a), [1])
     with pytest.raises(FitError, match=r"no finite real number for x\[0\] = 1.0"):
         fit_nonlinear(X, Y, lambda x, a: a * np.log(x - x[0]), [1])
+    with pytest.raises(FitError, match="at the guess a = -1"):
+        fit_nonlinear(X, Y, lambda x, a: 2.0 * np.gradient(x) + np.log(a), [-1])
     with pytest.raises(KeyError):
         fit_nonlinear(X, Y, lambda x, a: x.mean() * {}[a], [1])
     with pytest.raises(TypeError, match="'str'"):

@@ -236,3 +236,12 @@ def test_scipys_tuple_of_columns_is_refused_with_the_cure(copies):
     for x in (columns, tuple(map(np.array, columns)), np.array(columns)):
         with pytest.raises(FitError, match=r"zip\(\*columns\) or a dict"):
             fit_nonlinear(x, RATES * copies, rate, [10, 2, 1])
+
+
+@pytest.mark.parametrize(("unit", "low"), [(1, 1e-15), (1e18, 0), (1e-18, 0)])
+def test_a_parameter_leaves_its_bound_in_any_unit(unit, low):
+    y = [unit * (2 * x + 5) for x in X]
+    fit = fit_nonlinear(
+        X, y, lambda x, a, b: a * x + b, [10 * unit, low], bounds={"b": (low, None)}
+    )
+    assert list(fit.coefficients) == close([2 * unit, 5 * unit])

@@ -196,3 +196,17 @@ def test_everyday_models_beside_curve_fit():
         for test in ((1.0001).__gt__, (1.0001).__lt__)
     )
     assert len(ours) == 360 and best[0] > best[1] and 2 * worse[0] < worse[1]
+
+
+@pytest.mark.parametrize(
+    ("model", "guess", "error", "message"),
+    [
+        (lambda x, a, b: b - math.sqrt(a) * x, [0, 1], FitError, "edge of the function's domain"),
+        (lambda x, a, b, c: a if x < c else b, [1, 9, 5.5], FitError, "do not determine.*'c'"),
+        (lambda x, a, b: b - a * a * x, [1, 1], FitError, r"b = 18\b"),
+        (lambda x, a, b: a * x + b if a < 1.5 else len(a), [1, 1], TypeError, "has no len"),
+    ],
+)
+def test_a_failure_gives_the_true_cause_and_place(model, guess, error, message):
+    with pytest.raises(error, match=message):
+        fit_nonlinear(range(1, 13), range(7, 31, 2), model, guess)

@@ -148,3 +148,14 @@ def test_arrays_with_a_sigma_whose_weight_may_be_no_float(sigma):
     q, _ = np.linalg.qr(np.column_stack([1 / spread, x / spread]))
     h, z = (q * q).sum(axis=1), y / sigmas - q @ (q.T @ (y / sigmas))
     assert np.allclose([checks.leverage, checks.studentized], [h, z / (1 - h) ** 0.5], 0, 1e-12)
+
+
+@pytest.mark.parametrize("intercept", [1e9, "1000000000.1"])
+def test_a_large_fixed_intercept_with_heavy_weights(intercept):
+    x, w = range(1, 13), [2.0**60] * 12
+    y = [float(intercept) + 1e-4 * (v + (-1) ** v) for v in x]
+    true = Reference(
+        [[1, v] for v in x], [Fraction(v) - Fraction(intercept) for v in y], intercept=False
+    )
+    table = lsfit.fit_line(x, y, intercept=intercept, weights=w).robust_table(x, y, weights=w)
+    assert table[1]["stderr"] == pytest.approx(math.sqrt(robust_variances(true)[0]), 1e-10, 0)

@@ -86,7 +86,8 @@ def _scan(column: Column, depth: int) -> tuple[int, list[int]]:
 
     is_tiny = codes.translate(_IS_PAST_LAST_CODE)
     rows = [is_tiny.index(1)] if is_tiny.count(1) == 1 else compress(range(len(codes)), is_tiny)
-    return exponent, [*filter(column.values.__getitem__, rows)]  # A zero lies on every grid.
+    # A zero is coded as tiny, but lies on every grid, so its row need not be left out.
+    return exponent, [*filter(column.values.__getitem__, rows)]
 
 
 def _codes(values: Sequence[float], least_field: int) -> bytes:

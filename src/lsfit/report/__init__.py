@@ -1,7 +1,13 @@
-"""A fit as text and pictures: its equation, summary, worked solution and plot.
+"""A fit as text and pictures. This file has the two types that reports return.
 
-This file has the two types that reports return. The modules that write the reports are loaded
-only on first use, which keeps `import lsfit` quick.
+    the equation           equation, with its digits and origin from coefficients
+    the summary            summary; figures says why one is undefined
+    the worked solution    worked, sums_table, as_typed
+    the plot               scene (its contents and legend), sampling (the curve), axis;
+                           plot (the layout), svg
+    all of them            page (text and HTML), notation (numbers and names)
+
+Those modules are loaded only on first use, which keeps `import lsfit` quick.
 """
 
 import os

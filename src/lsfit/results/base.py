@@ -27,6 +27,7 @@ if TYPE_CHECKING:
 
 # In repr(), an equation of more than _LONGEST_REPR characters is cut to at most _CUT_REPR.
 _LONGEST_REPR, _CUT_REPR = 100, 90
+_ONE_POINT = {float, int, list, tuple}  # These need no slower test for an array.
 
 
 class BaseFit(ABC):
@@ -177,7 +178,7 @@ class BaseFit(ABC):
 
         An array or a Series of x, or a table of rows, gives a NumPy array.
         """
-        if type(x) in (float, int, list, tuple) or not holds_many(x, of_rows=self._takes_rows):
+        if type(x) in _ONE_POINT or not holds_many(x, of_rows=self._takes_rows):
             return self._value_at(x)
         np = numpy()
         if np and isinstance(x, np.ndarray) and x.ndim > 1 and not self._takes_rows:

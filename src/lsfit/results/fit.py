@@ -9,6 +9,7 @@ from typing import TYPE_CHECKING, Any
 from .._exact.enclosure import Quantity
 from .._exact.ratio import Ratio
 from .._input.columns import Source
+from .._input.numbers import read_optional
 from .._input.points import Points
 from .._input.tables import Table
 from .._input.types import Number, Numbers, Rows, Sigma
@@ -167,7 +168,10 @@ class Fit(BaseFit):
     def _terms_at(self, x: Any) -> tuple[list[int], int] | None:
         """The terms at x, as integers and their common denominator; None if a value is missing."""
         terms = self._analysis.model.totals.terms
-        xs = self._table("x").point(terms, x)
+        if terms.predictors:
+            xs = self._table("x").point(terms, x)
+        else:
+            xs = [ratio] if (ratio := read_optional(x, "x")) else []
         return terms.at(xs, self._analysis.model.size) if xs else None
 
     def _sources(self, x: Rows, name: str) -> list[Source]:

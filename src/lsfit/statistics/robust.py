@@ -4,10 +4,10 @@ A point with the terms t, the weight w, the residual e and the leverage h has th
 u = (XᵀWX)⁻¹·t·w·e on the coefficients. Each robust variance is a sum of squares of those. With n
 points and k coefficients:
 
-    kind                   squares of                       times
-    HC3                    u / (1 − h), which is DFBETA     1
-    L lags (Newey–West)    each moving sum of L + 1 of u    n / ((n − k)(L + 1))
-    m groups               each group's sum of u            m(n − 1) / ((m − 1)(n − k))
+    kind                    squares of                       times
+    HC3                     u / (1 − h), which is DFBETA     1
+    L ≥ 1 lags (Newey–West) each moving sum of L + 1 of u    n / ((n − k)(L + 1))
+    m groups                each group's sum of u            m(n − 1) / ((m − 1)(n − k))
 
 Here each u is in units of its coefficient's ordinary standard error, so it suits a float.
 """

@@ -1,18 +1,19 @@
 """What diagnostics, bands and robust errors need to know about each row, in plain floats.
 
 With (XᵀWX)⁻¹ = C·Cᵀ, a row whose terms are t has the *orthonormal terms* q = Cᵀt. Its unscaled
-variance tᵀ(XᵀWX)⁻¹t is then Σq², which cancels only half as many digits. To cancel fewer still, x
-and y are counted from their means. C and the coefficients b are found exactly for those shifted
-terms, and rounded once.
+variance tᵀ(XᵀWX)⁻¹t is then Σq², which cancels only half as many digits. To cancel fewer still,
+each x is counted from its mean, and y from the value there. C and the coefficients b are found for
+those shifted terms in integers, and rounded once.
 
-One test decides whether floats will do for a whole fit. By Cauchy and Schwarz, |tⱼ| ≤ ‖tⱼ‖·|q| in
+Whether floats will do is decided once for the whole fit. By Cauchy and Schwarz, |tⱼ| ≤ ‖tⱼ‖·|q| in
 any row, fitted or new, where ‖tⱼ‖ is √Σwtⱼ². So, in units of one rounding,
 
-    q errs by about √ΣVIF·|q|,    where √ΣVIF is the norm of all the products Cⱼₗ·‖tⱼ‖
+    q errs by about √ΣVIF·|q|,         where √ΣVIF is the norm of all the products Cⱼₗ·‖tⱼ‖
     f errs by about Σ|bⱼ|·‖tⱼ‖·|q|,    against a standard error of s·|q|.
 
-If the first is too much, every figure here is nan. Callers work out exactly each row that has a
-nan, or that cancels by itself. If only the second is, f and y − f are the nearest floats instead.
+If only the second is too much, f and y − f are taken as the nearest floats instead. If the first
+is, or the rows are few, or their sizes extreme, then every vector here is nan, even the weights.
+Callers work out exactly each row that has a nan, or that cancels by itself.
 """
 
 from collections.abc import Iterable
@@ -104,25 +105,27 @@ class Rows:
     def _in_floats(self, s: float) -> _InFloats | None:
         """The fit in floats, if it passes the test at the top of this file."""
         solution, totals, size = self.fit.solution, self.fit.model.totals, self.fit.model.size
-        means = [*range(1, totals.terms.x_count + 1), totals.terms.y]
-        origins = [float(totals.mean(k)) if 0 in solution.fitted else 0.0 for k in means]
+        xs = range(1, totals.terms.x_count + 1)
+        origins = [float(totals.mean(x)) if 0 in solution.fitted else 0.0 for x in xs]
         if not all(map(isfinite, origins)):
             return None
-        shifts = {x: Fraction(origin) for x, origin in enumerate(origins[:-1], 1)}
+        shifts = {x: Fraction(origin) for x, origin in zip(xs, origins) if origin}
         norms = [_norm_about(totals, j, shifts) if j in solution.fitted else 1 for j in range(size)]
         if not all(_TINY < value < _HUGE for value in [*norms, s or 1]):
             return None
 
         change = change_of_origin(totals.terms, size, shifts)
         factor, c = self.factor
-        unit = c.root()
-        matrix = [[float(unit * Ratio(dot(k, m), scale)) for m, scale in change] for k in factor]
+        top, bottom = (unit := c.root()).numerator, unit.denominator
+        matrix = [[nearest(top * dot(k, m), bottom * scale) for m, scale in change] for k in factor]
         if not hypot(*[hypot(*map(mul, row, norms)) for row in matrix]) < MOST_ROUNDINGS:
             return None
         constant, *others = [solution.value(*multiples) for multiples in change]
-        b = [float(constant - to_ratio(origins[-1])), *map(float, others)]
-        is_accurate = sum(map(abs, map(mul, b, norms))) < MOST_ROUNDINGS * s
-        return _InFloats(origins, matrix, b if is_accurate else None)
+        if not isfinite(origin_of_y := float(constant)):
+            return None
+        b = [float(constant - to_ratio(origin_of_y)), *map(float, others)]
+        is_accurate = sum(map(abs, map(mul, b, norms))) <= MOST_ROUNDINGS * s
+        return _InFloats([*origins, origin_of_y], matrix, b if is_accurate else None)
 
     @cached_property
     def _products(self) -> Vector:

@@ -13,8 +13,7 @@ from ..._vectors import Vector, listed, norm, numpy
 from ...errors import FitError
 from .vectors import rows_of_extremes
 
-# A function raises these where it has no value. `math.exp` of a complex power is a TypeError.
-OUT_OF_DOMAIN = (ArithmeticError, ValueError, TypeError)
+OUT_OF_DOMAIN = (ArithmeticError, ValueError)  # A function raises these where it has no value.
 
 _FEWEST_FOR_ARRAYS = 12  # With fewer points, plain floats are quicker than NumPy.
 # Two ways to the same values may differ by these shares of the values' range and of their size.
@@ -46,20 +45,29 @@ class Function(NamedTuple):
         function, count = self.function, self.positional
         if by_name := self.names[count:]:
             function = partial(_with_keywords, function, count, by_name)
-        if not (np := self.vectorized and numpy()):
-            points = [*zip(*map(listed, x))] if self.takes_rows else listed(x[0])
-            return lambda parameters: _real_list([*map(function, points, *map(repeat, parameters))])
-        arrays = [np.asarray(column, float) for column in x]
-        takes_rows, first, ndarray = self.takes_rows, arrays[0], np.ndarray
+        np, takes_rows = self.vectorized and numpy(), self.takes_rows
+        columns = [*map(self.vector, x)]
+        points: Vector = [*zip(*columns)] if takes_rows and not np else columns[0]
 
         def values(parameters: list[float]) -> Vector:
-            """Both x and the result are copied, as the function may overwrite its arrays."""
-            result = function(
-                tuple(map(np.array, arrays)) if takes_rows else first.copy(), *parameters
-            )
-            if type(result) is ndarray and result.shape == first.shape and result.dtype.kind == "f":
+            try:
+                if not np:
+                    return _real_list([*map(function, points, *map(repeat, parameters))])
+                # Both x and the result are copied, as the function may overwrite its arrays.
+                result = function(
+                    tuple(map(np.array, columns)) if takes_rows else points.copy(), *parameters
+                )
+            except TypeError as error:
+                if "complex" in str(error):  # A negative number to a power went on to `math`.
+                    raise ValueError(*error.args) from error
+                raise
+            if (
+                type(result) is np.ndarray
+                and result.shape == points.shape
+                and result.dtype.kind == "f"
+            ):
                 return result.astype(float)
-            return _real_array(result, len(first), needs_array)
+            return _real_array(result, len(points), needs_array)
 
         return values
 
@@ -127,7 +135,9 @@ def with_best_way(function: Function, x: Columns, parameters: list[float]) -> Fu
     except Exception:
         values = None
     if values is None or not norm(values) < inf:
-        return on_arrays if _needs_arrays(on_floats, x, parameters) else on_floats
+        return (
+            on_arrays if _needs_arrays(on_floats, x, parameters, values is not None) else on_floats
+        )
 
     rows = range(n) if n < _FEWEST_FOR_ARRAYS else few_rows(values)
     singly = attempt(on_floats, at_rows(x, rows), parameters)
@@ -142,11 +152,15 @@ def with_best_way(function: Function, x: Columns, parameters: list[float]) -> Fu
     return on_floats if n < _FEWEST_FOR_ARRAYS else on_arrays
 
 
-def _needs_arrays(on_floats: Function, x: Columns, parameters: list[float]) -> bool:
+def _needs_arrays(
+    on_floats: Function, x: Columns, parameters: list[float], took_array: bool
+) -> bool:
     """Whether it asks of a float what only an array has, such as x[0], len(x) or x.mean()."""
     try:
         on_floats.at(at_rows(x, [0]))(parameters)
     except Exception as error:
+        if took_array and isinstance(error, TypeError):
+            return True
         return re.match("(object of type )?'float' (object|has no)", str(error)) is not None
     return False
 

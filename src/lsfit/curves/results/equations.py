@@ -34,7 +34,7 @@ _ORIGIN_DIGITS = 3  # A power's origin is e to a round number, and is shown to a
 _TOLERANCE_OF_B = Ratio(4, 10**6)
 
 _ALL_DIGITS = 17  # This many digits give back any float.
-_MOST_PLACES = 6  # An error whose last digit is further from the point gets an exponent.
+_MOST_ZEROS = 5  # A value ± error that would begin or end with this many gets an exponent.
 _TOLERANCE = Ratio(1, 10**5)  # Rounding a parameter may move the curve by this share of y's spread.
 
 
@@ -115,9 +115,9 @@ def _with_error(alone: str, value: float, error: float) -> str:
     if not 0 < error < inf:
         return alone
     place = int(f"{error:.1e}".partition("e")[2]) - 1  # The error's last digit is worth 10^place.
-    if -_MOST_PLACES <= place <= _MOST_PLACES:
-        return " ± ".join(f"{round(v, -place) + 0:.{max(-place, 0)}f}" for v in (value, error))
     power = int(f"{max(abs(value), error):e}".partition("e")[2])
+    if power > -_MOST_ZEROS and place < _MOST_ZEROS:
+        return " ± ".join(f"{round(v, -place) + 0:.{max(-place, 0)}f}" for v in (value, error))
     scaled = [
         f"{Decimal(v).scaleb(-power, context(_ALL_DIGITS)):.{max(power - place, 0)}f}"
         for v in (value, error)

@@ -200,10 +200,10 @@ class Relative(InLogY):
     def fitted_to(cls, data: CurveData) -> Self:
         xs = cls.line_xs(data.points, "x")
         line = LineFit(model_of(LINE, _through_ln_y(xs, data), None))
-        state = State(line, data.one_sigma, 1, _ends(xs))
-        return cls(
-            state._replace(in_y=totals_of(data.weighted([cls(state)._values_at(xs)], data.y)))
-        )
+        curve = cls(State(line, data.one_sigma, 1, _ends(xs)))
+        in_y = totals_of(data.weighted([curve._values_at(xs)], data.y))
+        curve.state = curve.state._replace(in_y=in_y)
+        return curve
 
     def line_points(self, data: CurveData) -> Points:
         return _through_ln_y(self.line_xs(data.points, "x"), data)

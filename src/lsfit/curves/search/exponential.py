@@ -7,6 +7,7 @@ the curve by μ·d. So the linear fit of the derivatives is the line through (y 
 During the search η = level + rate·u. Here u is x in units of its range, and is measured from the
 end that has more of the weight, so that level and rate stay distinct even on a steep curve.
 
+Several minima are found by a *scan* of rates of every size.
 A *spike* is a curve so steep that it is nearly 0 at every x but the first or the last.
 """
 
@@ -50,7 +51,7 @@ _LEAST_GAP = 1e-12  # The scan takes x that are closer than this, in units of u,
 _WORTH_SEARCHING = (
     0.5  # A rate is searched from if it explains this share of what the best one does.
 )
-_SCAN_ROUNDING = 1e-12  # The shares that the scan finds are good to this.
+_SCAN_ROUNDING = 1e-12  # The share of Σwy² that a scanned rate explains is good to this.
 
 
 def least_squares_in_y(x: Vector, y: Vector, sigma: Vector | None) -> tuple[Model, int]:

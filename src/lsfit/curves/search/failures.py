@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from math import isfinite
+from typing import NoReturn
 
 from ..._vectors import listed
 from ...errors import FitError, SingularError
@@ -11,9 +12,11 @@ from .linearization import Trial
 from .local import Outcome, at_edge, undetermined
 from .problem import FunctionProblem, Stop
 
+_STILL_MOVING = 0.01  # The next step would change a parameter by this share of itself.
 
-def no_value_at_guess(problem: FunctionProblem, rows: Sequence[int]) -> Exception:
-    """The error that names the first x where the function has no value."""
+
+def refuse_guess(problem: FunctionProblem, rows: Sequence[int]) -> NoReturn:
+    """Raise the error that names the first x where the function has no value."""
     function, x, guess = problem.function, problem.x, problem.guess
     at_guess = f"at the guess {function.describe(guess)}, the function"
     cure = (
@@ -25,22 +28,18 @@ def no_value_at_guess(problem: FunctionProblem, rows: Sequence[int]) -> Exceptio
         try:
             values = function.at(at_rows(x, some))(guess)
         except OUT_OF_DOMAIN as error:
-            if isinstance(error, TypeError) and "complex" not in str(error):
-                return error  # It is a mistake in the function, and not in the guess.
             place = f"x[{rows[some[0]]}] = {function.point(x, some[0])}"
             place = (
                 "the array x: change the guess or the function"
                 if function.vectorized
                 else f"{place}: {cure}"
             )
-            failure = FitError(f"{at_guess} raised {error!r} for {place}")
-            failure.__cause__ = error
-            return failure
+            raise FitError(f"{at_guess} raised {error!r} for {place}") from error
         for k, value in zip(some, listed(values)):
             if not isfinite(value):
                 place = f"x[{rows[k]}] = {function.point(x, k)}"
-                return FitError(f"{at_guess} returned no finite real number for {place}: {cure}")
-    return FitError(f"{at_guess} misses y by more than floats can hold: rescale y, or the guess")
+                raise FitError(f"{at_guess} returned no finite real number for {place}: {cure}")
+    raise FitError(f"{at_guess} misses y by more than floats can hold: rescale y, or the guess")
 
 
 def no_minimum(whole: FunctionProblem, start: Trial, outcome: Outcome) -> FitError:
@@ -62,9 +61,8 @@ def no_minimum(whole: FunctionProblem, start: Trial, outcome: Outcome) -> FitErr
     rough = ForwardDifferences(whole, start.parameters).linearize(start)
     at_start = CentralDifferences(whole, rough).linearize(start)
     lost, lost_at_start = undetermined(end), undetermined(at_start)
-    far = [
-        k for k, j in enumerate(problem.free) if _is_far(end.trial.parameters[k], whole.guess[j])
-    ]
+    pairs = [(value, whole.guess[j]) for value, j in zip(end.trial.parameters, problem.free)]
+    far = [k for k, pair in enumerate(pairs) if _differ(*pair, factor=2)]
     no_effect = [j for j in lost_at_start if not at_start.derivatives[j].error < UNRESOLVED]
     if flat := [k for k in lost if problem.free[k] in no_effect and k not in far]:
         return SingularError(
@@ -72,10 +70,12 @@ def no_minimum(whole: FunctionProblem, start: Trial, outcome: Outcome) -> FitErr
             "can change with no measurable effect on it, so the search cannot start. Guess values "
             "at which the curve passes near the points, or drop a parameter that is not used"
         )
-    # Parameters that could not be told apart at the guess either may drift, but have not run off.
+    # Parameters that were undetermined at the guess can drift freely, which is not running off.
     was_determined = any(problem.free[k] not in lost_at_start for k in lost)
     is_running = was_determined or stop in (Stop.RAN_OFF, Stop.OUT_OF_WORK)
-    if is_running and (runaway := [k for k in far if k in lost or not lost]):
+    moving = [k for k in far if abs(end.step[k]) > _STILL_MOVING * abs(end.trial.parameters[k])]
+    runaway = [k for k in far if k in (lost or moving)]
+    if is_running and any(_differ(*pairs[k], factor=5) for k in runaway):
         return FitError(
             f"{named(runaway)} ran off: SSE kept falling toward a limit of the model, and the "
             f"search ended at {place}. Try a guess nearer to the data, or of the other sign. If "
@@ -95,9 +95,9 @@ def no_minimum(whole: FunctionProblem, start: Trial, outcome: Outcome) -> FitErr
     )
 
 
-def _is_far(value: float, guess: float) -> bool:
-    """Whether it is outside a factor of two of the guess."""
-    return abs(value - guess) > min(abs(value), abs(guess))
+def _differ(value: float, guess: float, factor: float) -> bool:
+    """Whether one is more than this many times the other, or has the other sign."""
+    return value * guess < 0 or max(abs(value), abs(guess)) > factor * min(abs(value), abs(guess))
 
 
 def in_words(names: Sequence[str]) -> str:

@@ -10,11 +10,12 @@ from .problem import FunctionProblem, Stop
 from .simplex import simplex
 
 _FORWARD_TOLERANCE = 1e-6  # Forward differences have about 8 digits, so can lead little closer.
+_MOST_GROWTHS = 12  # A step off a bound that does nothing is grown by up to 36 decades.
 _LEAST_ERROR = 1e-15  # A derivative is held in floats, so it is never trusted beyond this.
 
 
 class Outcome(NamedTuple):
-    """Where a try ended, and why. `problem` holds the parameters that ended on a bound."""
+    """Where a try ended, and why. In `problem`, each parameter that ended on a bound is fixed."""
 
     problem: FunctionProblem
     end: Linearization
@@ -53,17 +54,23 @@ def local_minimum(whole: FunctionProblem, start: Trial, *, cautious: bool) -> Ou
 def _step_inward(
     whole: FunctionProblem, now: Trial, held: dict[int, float], rounding: float
 ) -> Trial | None:
-    """A better trial with one parameter off its bound. Steps shrink until they do nothing."""
+    """A better trial with one parameter off its bound, if a step of any size gives one."""
     for k, bound in held.items():
-        step = max(abs(whole.guess[k] - bound), abs(bound)) or 1.0
-        step *= 1 if bound == whole.bounds[k][0] else -1
-        while bound + (step := step / 10) != bound:
+
+        def rise(step: float, k: int = k) -> float:
             trial = whole.trial(moved(now.parameters, k, step))
-            rise = trial.residual_norm - now.residual_norm if trial else inf
-            if rise < -rounding:
-                return trial
-            if rise <= rounding:
+            return trial.residual_norm - now.residual_norm if trial else inf
+
+        step = max(abs(whole.guess[k] - bound), abs(bound)) or 1.0
+        step *= 0.1 if bound == whole.bounds[k][0] else -0.1
+        for _ in range(_MOST_GROWTHS):  # The guess says little of the parameter's scale.
+            if abs(change := rise(step)) > rounding:
                 break
+            step *= 1000
+        while change > rounding and bound + step != bound:
+            change = rise(step := step / 10)
+        if change < -rounding:
+            return whole.trial(moved(now.parameters, k, step))
     return None
 
 
@@ -87,6 +94,8 @@ def _search(problem: FunctionProblem, start: Trial, cautious: bool) -> tuple[Lin
     end, stop = minimize(problem, central, trial, TOLERANCE, cautious=cautious)
     if stop.has_settled and (lower := lower_neighbour(problem, end)):
         return minimize(problem, central, lower, TOLERANCE, cautious=cautious)
+    if not stop.has_settled and end.trial.residual_norm > trial.residual_norm:
+        return central(trial), stop  # Undamped steps may have led uphill.
     return end, stop
 
 
@@ -96,7 +105,7 @@ def at_edge(problem: FunctionProblem, end: Linearization) -> list[int]:
     return [
         k
         for k, value in enumerate(parameters)
-        for step in [1e-6 * max(abs(value), abs(problem.guess[problem.free[k]]))]
+        for step in [1e-6 * max(abs(value), abs(problem.guess[problem.free[k]]) or 1)]
         if not all(problem.trial(moved(parameters, k, h)) for h in (step, -step))
     ]
 

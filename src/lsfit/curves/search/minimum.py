@@ -10,7 +10,7 @@ from ..input.data import CurveData
 from ..input.function import Columns, Function, with_best_way
 from ..input.parameters import Bounds
 from .differences import ForwardDifferences, bend, forward_difference, moved
-from .failures import in_words, no_minimum, no_value_at_guess
+from .failures import in_words, no_minimum, refuse_guess
 from .linearization import Trial
 from .local import Outcome, local_minimum
 from .problem import FunctionProblem, Stop
@@ -51,7 +51,7 @@ def find_minimum(
         whole = FunctionProblem(function, guess, bounds, x, data.float_y(), data.root_weights())
         start = whole.trial(guess)
         if start is None:
-            raise no_value_at_guess(whole, data.points.rows)
+            refuse_guess(whole, data.points.rows)
         problem, end, stop = found = _first_minimum(whole, start)
         parameters = found.trial.parameters
         if try_arrays:  # A guess of 0 can hide a difference between the two ways.
@@ -74,7 +74,7 @@ def find_minimum(
 
 
 def _first_minimum(problem: FunctionProblem, start: Trial) -> Outcome:
-    """Search cautiously from the guess, and then boldly from each other start.
+    """Search cautiously from the guess. If that fails, drop the caution, and try other starts.
 
     A minimum that is worse than where the first try ended would be a poor answer, so is passed by.
     """
@@ -99,6 +99,7 @@ def _first_minimum(problem: FunctionProblem, start: Trial) -> Outcome:
 def _other_starts(problem: FunctionProblem, start: Trial) -> Iterator[Trial]:
     """The guess, and then the guess with the other sign for each parameter that is not linear.
 
+    In each, the linear parameters are fitted first.
     A rate of the wrong sign cannot pass through 0, since the other parameters run off on the way.
     """
     mended, linear = _with_linear_fitted(problem, start)

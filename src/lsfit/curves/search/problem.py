@@ -14,8 +14,8 @@ from ..input.function import OUT_OF_DOMAIN, Columns, Function
 from ..input.vectors import dot, weighted
 from .linearization import Linearization, Trial
 
-# The whole search may evaluate the model this many times for each parameter and two more, which
-# is about as many rounds. The slowest of NIST's problems takes 700.
+# With k parameters, a round takes about k + 2 evaluations of the model. The whole search may use
+# those of this many rounds. The slowest of NIST's problems takes about 700 from its guess.
 MOST_ROUNDS = 2500
 
 # A search has run off if this many rounds leave this share of the residual norm, and no minimum.
@@ -29,7 +29,7 @@ class Stop(Enum):
     ROUNDING = "the next step is no more than the function's own rounding would cause"
     KINK = "SSE has a corner here, and rises in every direction"
     ON_BOUND = "a parameter is pushed against its bound"
-    STUCK = "no step improves it, and yet it is not at a minimum"
+    STUCK = "no step improves it, and yet no smooth minimum or kink is there"
     RAN_OFF = "the parameters move on, while SSE hardly falls"
     OUT_OF_WORK = "the parameters are still moving at the limit of work"
 
