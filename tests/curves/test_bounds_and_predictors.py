@@ -245,3 +245,16 @@ def test_a_parameter_leaves_its_bound_in_any_unit(unit, low):
         X, y, lambda x, a, b: a * x + b, [10 * unit, low], bounds={"b": (low, None)}
     )
     assert list(fit.coefficients) == close([2 * unit, 5 * unit])
+
+
+def test_other_habits_from_scipy_get_their_cure():
+    np = need("numpy")
+    for model in (lambda x, a: a * x["S"], lambda x, a: a * x[:, 0], lambda x, a: a * x.T[0]):
+        with pytest.raises((TypeError, AttributeError), match="unpack it"):
+            fit_nonlinear(COLUMNS, RATES, model, [1])
+    u, v = np.meshgrid(range(3), range(2))
+    for x in [(u, v), {"u": u, "v": v}]:
+        with pytest.raises(FitError, match="ravel"):
+            fit_nonlinear(x, RATES, rate, [10, 2, 1])
+    with pytest.raises(FitError, match="covariance matrix"):
+        fit_nonlinear(ROWS, RATES, rate, [10, 2, 1], sigma=np.eye(6))

@@ -202,7 +202,7 @@ def test_everyday_models_beside_curve_fit():
     ("model", "guess", "error", "message"),
     [
         (lambda x, a, b: b - math.sqrt(a) * x, [0, 1], FitError, "edge of the function's domain"),
-        (lambda x, a, b, c: a if x < c else b, [1, 9, 5.5], FitError, "do not determine.*'c'"),
+        (lambda x, a, b, c: a if x < c else b, [1, 9, 5.5], FitError, "has no jumps"),
         (lambda x, a, b: b - a * a * x, [1, 1], FitError, r"b = 18\b"),
         (lambda x, a, b: a * x + b if a < 1.5 else len(a), [1, 1], TypeError, "has no len"),
     ],

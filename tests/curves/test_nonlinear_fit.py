@@ -192,3 +192,14 @@ def test_a_plot_gives_each_parameter_with_its_error(unit, offset, caption):
     y = [offset + unit * v for v in (1, 2, 3)]  # The error of their mean is 1/√3 of the unit.
     fit = lsfit.fit_nonlinear(range(3), y, lambda x, a: a, [y[0]])
     assert labels(fit.plot(range(3), y))[0].text == caption
+
+
+def test_an_open_interval_does_not_send_the_function_far_away():
+    seen = []
+
+    def decay(t, a, k):
+        seen.append(t)
+        return a * math.exp(-k * t)
+
+    fit = lsfit.fit_nonlinear(X[:5], [6.6, 3.1, 2.7, 0.9, 1.1], decay, [10, 0.5], vectorized=False)
+    assert fit.x_for(1).interval.high == math.inf and max(seen) < 5000

@@ -98,8 +98,8 @@ def _sliceable_or_iterator(values: Any, name: str, of_labels: bool = False) -> A
     shape = getattr(values, "shape", (None,))
     if len(shape) > 1:
         raise FitError(
-            f"{name} has shape {tuple(shape)}, but must have one dimension: select one column "
-            "or row (only fit_multiple, and its predict, take a table)"
+            f"{name} has shape {tuple(shape)}, but must have one dimension: select one column, "
+            "or flatten a grid with .ravel() (fit_multiple and fit_nonlinear take a table as x)"
         )
     if shape and hasattr(type(values), "indexes"):  # An xarray wraps another array.
         values = values.data if hasattr(values.data, "tolist") else values.to_numpy()

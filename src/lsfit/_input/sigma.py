@@ -19,6 +19,11 @@ def read_sigma(sigma: Any, weights: Any) -> Ratio | None:
             "pass sigma or weights, not both: sigma for known standard deviations of y, "
             "weights if only their ratios are known"
         )
+    if getattr(sigma, "ndim", 1) > 1:
+        raise FitError(
+            f"sigma has shape {tuple(sigma.shape)}, but must have one dimension: pass one standard "
+            "deviation for each point. A covariance matrix, for correlated errors, is not supported"
+        )
     return None if _is_column(sigma) else read_positive(sigma, "sigma")
 
 

@@ -23,7 +23,6 @@ GapAt = Callable[[Ratio], tuple[Quantity, Quantity] | None]
 
 _FIRST_STEP = 1 / 16  # The first step is at most this share of the data's range, to skip no bend.
 _GROWTH = 1.5  # Each step ends this many times as far from x as the last.
-_FARTHEST = 1e12  # An end beyond this many times the data's range is taken as infinite.
 _MOST_STEPS = 200  # A crossing takes about 10 steps. This stops one that creeps toward x = 0.
 _ROOT_BITS = 200  # A square root to this many bits keeps x right even far from zero.
 
@@ -86,11 +85,12 @@ def calibrate_quadratic(fit: Analysis, y: Ratio, reading_variance: Ratio, t: Rat
 
 
 def calibrate_curve(
-    x: Ratio, slope_squared: Ratio, gap_at: GapAt, t: Ratio, span: Ratio
+    x: Ratio, slope_squared: Ratio, gap_at: GapAt, t: Ratio, span: Ratio, farthest: float = 1e12
 ) -> Calibration:
     """The calibration on any curve, given the x at which it meets the reading, and its slope there.
 
-    `span` is about the range of the fitted x. Distances from x are floats in units of it.
+    `span` is about the range of the fitted x. Distances from x are floats in units of it, and an
+    end beyond `farthest` is taken as infinite.
     """
     value, start = float(x), gap_at(x)
     if start is None:
@@ -115,9 +115,9 @@ def calibrate_curve(
 
     def end(step: float) -> float:
         inside, distance = 0.0, step
-        while abs(distance) < _FARTHEST and excess(distance) <= 0:
+        while abs(distance) < farthest and excess(distance) <= 0:
             inside, distance = distance, distance * _GROWTH
-        found = crossing(excess, inside, distance) if abs(distance) < _FARTHEST else nan
+        found = crossing(excess, inside, distance) if abs(distance) < farthest else nan
         return copysign(inf, step) if isnan(found) else float(x + span * to_ratio(found))
 
     first_order = sqrt(stderr_squared * t * t / (span * span))

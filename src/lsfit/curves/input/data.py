@@ -32,7 +32,8 @@ def read_x(x: Any) -> tuple[list[Source], Terms]:
         return [Source(x, "x")], LINE
     if type(x) is tuple and hasattr(x[0], "shape"):
         raise FitError(
-            f"x is a tuple of arrays, but must have a row for each point: {TRANSPOSE_CURE}"
+            f"x is a tuple of arrays, but must have a row for each point: {TRANSPOSE_CURE}, "
+            "after flattening any grid with .ravel()"
         )
     table = Table("x")
     sources = table.sources(x)

@@ -57,9 +57,11 @@ class Function(NamedTuple):
                 result = function(
                     tuple(map(np.array, columns)) if takes_rows else points.copy(), *parameters
                 )
-            except TypeError as error:
+            except (TypeError, AttributeError) as error:
                 if "complex" in str(error):  # A negative number to a power went on to `math`.
                     raise ValueError(*error.args) from error
+                if takes_rows and "tuple" in str(error):
+                    error.add_note("x is a tuple of the predictors: unpack it, as in u, v = x")
                 raise
             if (
                 type(result) is np.ndarray

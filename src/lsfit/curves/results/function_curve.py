@@ -40,6 +40,7 @@ from .curve import Curve, NoStep
 
 # `x_for` looks for the reading on a grid with 2 cells for each fitted point, within these limits.
 _CELLS_PER_POINT, _FEWEST_CELLS, _MOST_CELLS = 2, 256, 20_000
+_FARTHEST = 1000  # in ranges of x. An ODE solver takes time in proportion to how far it must go.
 
 
 class Sample(NamedTuple):
@@ -216,7 +217,7 @@ class FunctionCurve(Curve):
         span = to_ratio(high) - to_ratio(low) or ONE
         slope = roots.slope(self._f_or_nan, x, float(span))
         slope_squared = to_ratio(slope) * to_ratio(slope) if isfinite(slope) else UNDEFINED
-        return calibrate_curve(to_ratio(x), slope_squared, gap_at, t, span)
+        return calibrate_curve(to_ratio(x), slope_squared, gap_at, t, span, _FARTHEST)
 
     def _grid(self) -> list[float]:
         """The x at which to look for a reading, from the least fitted x to the greatest.
