@@ -32,8 +32,12 @@ def listed(vector: Vector) -> list[Any]:
 
 
 def like(model: Vector, values: Vector) -> Vector:
-    """The values, as a list if `model` is one, and else as an array."""
-    return listed(values) if isinstance(model, list) else numpy().asarray(values)
+    """Values of one type, as a list if `model` is one, and else as an array."""
+    if isinstance(model, list):
+        return listed(values)
+    if isinstance(values, list) and values:  # Naming the type spares NumPy a pass to find it.
+        return numpy().fromiter(values, type(values[0]), len(values))
+    return numpy().asarray(values)
 
 
 def filled(model: Vector, value: float) -> Vector:

@@ -1,6 +1,5 @@
 """The totals that the same points would have with other weights or origins, from the sums alone."""
 
-from collections import Counter
 from collections.abc import Iterator, Mapping
 from itertools import product
 from math import comb, lcm, prod
@@ -50,7 +49,7 @@ def expansion(monomial: Monomial, shifts: Mapping[int, Any]) -> Iterator[tuple[M
         [((v,) * k, comb(power, k) * shifts[v] ** (power - k)) for k in range(power + 1)]
         if shifts.get(v)
         else [((v,) * power, 1)]
-        for v, power in Counter(monomial).items()
+        for v, power in {v: monomial.count(v) for v in monomial}.items()
     ]
     for parts in product(*choices):
         yield sum((factors for factors, _ in parts), ()), prod(multiple for _, multiple in parts)

@@ -42,7 +42,8 @@ def evaluate(
     with without_warnings():
         for start in range(0, len(columns[0]), _ROWS_AT_A_TIME):
             some = [as_floats(column[start : start + _ROWS_AT_A_TIME]) for column in columns]
-            parts.append(_nearest(*_sum(pairs, degree, some), valid_rows(None, some)))
+            high, low, error = _sum(pairs, degree, some)
+            parts.append(_nearest(high, low, error, valid_rows(None, some)))
     values = numpy().concatenate(parts)
     return listed(values), listed(numpy().isnan(values).nonzero()[0])
 

@@ -1,6 +1,6 @@
 """All the points as whole columns, for work that goes over them more than once."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from fractions import Fraction
 from itertools import chain
 from math import nan
@@ -17,38 +17,43 @@ class Gathered(NamedTuple):
 
     rows: Sequence[int]  # the position of each point in the user's data
     columns: list[Vector]  # The weights, if there are any, come last.
-    rows_read: int = 0  # including the dropped ones
+    reader: Points
 
     def for_every_row(self, figures: Vector) -> list[float]:
         """Spread one figure per point over the user's rows, with nan for the dropped rows."""
-        return for_every_row([(self.rows, listed(figures))], self.rows_read)
+        if len(self.rows) == self.reader.count:
+            return listed(figures)
+        return for_every_row(self.reader, [(self.rows, listed(figures))] if self.rows else [])
 
 
-def for_every_row(parts: list[tuple[Sequence[int], list[float]]], count: int) -> list[float]:
-    """The figures of `count` rows, with nan for those in no part. A later part overrides."""
-    if len(parts) == 1 and len(parts[0][0]) == count:
-        return parts[0][1]
-    results = [nan] * count
+def for_every_row(
+    points: Points, parts: Iterable[tuple[Sequence[int], list[float]]]
+) -> list[float]:
+    """Each row's figure from the last part that has one, or nan for a row that is in none."""
+    results: list[float] = []
     for rows, figures in parts:
-        if isinstance(rows, range):
-            results[rows.start : rows.stop] = figures
+        if rows == range(len(results), len(results) + len(figures)):
+            results += figures
         else:
+            results += [nan] * (rows[-1] + 1 - len(results))
             for row, figure in zip(rows, figures):
                 results[row] = figure
+    results += [nan] * (points.count - len(results))
     return results
 
 
 def gather(points: Points, blocks: list[Block | ArrayBlock] | None = None) -> Gathered:
     """Read all the points, or join the blocks that were read from them already."""
-    parts = [part for block in blocks or points.with_arrays() for part in _kept_rows(block)]
+    blocks = list(points.with_arrays()) if blocks is None else blocks
+    parts = [part for block in blocks for part in _kept_rows(block)]
     if len(parts) == 1:
-        return parts[0]._replace(rows_read=points.count)
+        return Gathered(*parts[0], points)
     if not parts:
-        return Gathered([], [[] for _ in range(points.width)], points.count)
-    columns = [_joined(pieces) for pieces in zip(*[part.columns for part in parts])]
+        return Gathered([], [[] for _ in range(points.width)], points)
+    columns = [_joined(pieces) for pieces in zip(*[columns for _, columns in parts])]
     if len(columns[0]) == points.count:
-        return Gathered(range(points.count), columns, points.count)
-    return Gathered([row for part in parts for row in part.rows], columns, points.count)
+        return Gathered(range(points.count), columns, points)
+    return Gathered([row for rows, _ in parts for row in rows], columns, points)
 
 
 def _joined(pieces: Sequence[Vector]) -> Vector:
@@ -57,11 +62,11 @@ def _joined(pieces: Sequence[Vector]) -> Vector:
     return numpy().concatenate(pieces)
 
 
-def _kept_rows(block: Block | ArrayBlock) -> list[Gathered]:
-    """The block without its dropped rows, in one part or several."""
+def _kept_rows(block: Block | ArrayBlock) -> list[tuple[Sequence[int], list[Vector]]]:
+    """The block without its dropped rows, as row numbers and columns, in one part or several."""
     columns: list[Any] = block.columns if block.weights is None else [*block.columns, block.weights]
     if isinstance(block, Block):
-        return [Gathered(block.rows, [*map(_exact_numbers, columns)])]
+        return [(block.rows, [*map(_exact_numbers, columns)])]
     rows: Sequence[int] = block.rows
     valid = valid_rows(block.weights, block.columns)
     if not valid.all():
@@ -73,8 +78,8 @@ def _kept_rows(block: Block | ArrayBlock) -> list[Gathered]:
     # From 2⁵³ on, floats would round integers, so those stay exact in lists.
     integers = [column for column in columns if column.dtype.kind in "iu"]
     if any((abs(column.astype(float)) >= LARGEST_EXACT_INT).any() for column in integers):
-        return [Gathered(rows, [*map(listed, columns)])]
-    return [Gathered(rows, [numpy().ascontiguousarray(column, float) for column in columns])]
+        return [(rows, [*map(listed, columns)])]
+    return [(rows, [numpy().ascontiguousarray(column, float) for column in columns])]
 
 
 def _exact_numbers(column: Column) -> list[Any]:

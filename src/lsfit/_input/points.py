@@ -63,7 +63,7 @@ class Points:
     def column_beside(self, other: Source) -> list[Any]:
         """The values of one more column, as given. These points must have been read already."""
         check_indexes([*self._sources, other])
-        return Points([Source(range(self.count), "y"), other]).as_given()[1]
+        return Points([Source([0] * self.count, "y"), other]).as_given()[1]
 
     def with_weights(self) -> Iterator[Block]:
         """The blocks, with a column of weights even for a σ that is one number."""

@@ -176,7 +176,7 @@ def _floats(values: list[Any], name: str) -> list[float]:
     """The user's values as floats, with nan where one is missing."""
     points = Points([Source(values, name)])
     parts = [(b.rows, as_floats(b.columns)) for b in points]
-    return for_every_row(parts, points.count)
+    return for_every_row(points, parts)
 
 
 def _fractions(columns: list[Column]) -> list[Fraction]:

@@ -17,8 +17,7 @@ _ROUNDING_BITS = 54  # A residual may be as small as the rounding of y, this man
 
 def evaluate(fit: Analysis, points: Points) -> list[float]:
     """f = Σ bₖtₖ for each row, or y − f if y follows the columns of x."""
-    parts = list(_in_parts(fit, points.with_arrays()))
-    return for_every_row(parts, points.count)
+    return for_every_row(points, _in_parts(fit, points.with_arrays()))
 
 
 def _in_parts(

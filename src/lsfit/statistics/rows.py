@@ -110,7 +110,8 @@ class Rows:
         if not all(map(isfinite, origins)):
             return None
         shifts = {x: Fraction(origin) for x, origin in zip(xs, origins) if origin}
-        norms = [_norm_about(totals, j, shifts) if j in solution.fitted else 1 for j in range(size)]
+        back = {x: -origin for x, origin in shifts.items()}
+        norms = [_norm(totals, j, back) if j in solution.fitted else 1 for j in range(size)]
         if not all(_TINY < value < _HUGE for value in [*norms, s or 1]):
             return None
 
@@ -194,10 +195,10 @@ def check_fitted(
         )
 
 
-def _norm_about(totals: Totals, term: int, origins: dict[int, Fraction]) -> float:
-    """‖t‖ for a term whose variable is counted from its origin."""
+def _norm(totals: Totals, term: int, shifts: dict[int, Fraction]) -> float:
+    """‖t‖ for a term whose variable has had its shift added."""
     terms = totals.terms
-    parts = expansion(terms.monomial(term), {x: -origin for x, origin in origins.items()})
+    parts = expansion(terms.monomial(term), shifts)
     # Term j is the product of itself and 1, and the totals begin with those products.
     return sqrt(sum_of_squares(totals, {terms.monomials[part]: to_ratio(m) for part, m in parts}))
 

@@ -136,7 +136,7 @@ class Curve(Analysis, ABC):
         t, own = self.critical_t(level), Points(xs, weights, sigma=sigma)  # This checks indexes.
         points = gather(Points(xs))
         centres, terms = self._centres_and_terms(points)
-        if len(points.rows) < points.rows_read:  # The weights still have a row for each x.
+        if len(points.rows) < points.reader.count:  # The weights still have a row for each x.
             terms = [*map(points.for_every_row, terms)]
         sources = [Source(column, "xs") for column in terms]
         errors = Analysis(self.model, NoStep(self.linear.solution))
