@@ -100,10 +100,14 @@ class Scene:
         places = grid(*extent(self.x), cells, "x" in self.log)
         ends = extent(self.points.values)
         samples = sample(self._fit, places, self._takes_rows, *ends)
-        is_gentle = self._degree is not None and self._degree <= _GENTLE_DEGREE
-        if not is_gentle and (missed := missed_places(samples, self.x, self._fitted_values())):
-            return sample(self._fit, sorted({*places, *missed}), self._takes_rows, *ends)
-        return samples
+        if self._degree is not None and self._degree <= _GENTLE_DEGREE:
+            return samples
+        missed = missed_places(samples, self.x, self._fitted_values())
+        samples += sample(self._fit, missed, self._takes_rows, *ends)
+        count = min(
+            len(heights) for _, heights in samples
+        )  # The band is drawn whole or not at all.
+        return sorted((x, heights[:count]) for x, heights in samples)
 
     def _fitted_values(self) -> list[float]:
         return [*map(sub, as_floats(self.points.values), as_floats(self._misses))]
