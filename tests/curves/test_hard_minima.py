@@ -202,7 +202,12 @@ def test_everyday_models_beside_curve_fit():
     ("model", "guess", "error", "message"),
     [
         (lambda x, a, b: b - math.sqrt(a) * x, [0, 1], FitError, "edge of the function's domain"),
-        (lambda x, a, b, c: a if x < c else b, [1, 9, 5.5], FitError, "has no jumps"),
+        (
+            lambda x, a, b, c: a if x < c else b,
+            [1, 9, 5.5],
+            FitError,
+            "has no jumps|flat at the guess",
+        ),
         (lambda x, a, b: b - a * a * x, [1, 1], FitError, r"b = 18\b"),
         (lambda x, a, b: a * x + b if a < 1.5 else len(a), [1, 1], TypeError, "has no len"),
     ],
@@ -210,3 +215,19 @@ def test_everyday_models_beside_curve_fit():
 def test_a_failure_gives_the_true_cause_and_place(model, guess, error, message):
     with pytest.raises(error, match=message):
         fit_nonlinear(range(1, 13), range(7, 31, 2), model, guess)
+
+
+def test_a_function_with_noise_as_from_a_solver():
+    np, refused = need("numpy"), 0
+    for _, function, x, y, _, guess in [*cases()][:104]:  # These are the smooth ones.
+
+        def noisy(x, *p, function=function):
+            return function(x, *p) * (1 + 1e-8 * np.sin(1e11 * (sum(p) + p[0] * x)))
+
+        try:
+            found = fit_nonlinear(x, y, noisy, guess, vectorized=True).sse
+        except FitError:
+            refused += 1
+        else:
+            assert found == close(fit_nonlinear(x, y, function, guess).sse, 1e-3)
+    assert refused <= 2

@@ -97,7 +97,7 @@ def has_kink(problem: FunctionProblem, trial: Trial, k: int, rough: Derivative) 
     The slopes on the two sides then differ, while each stays the same over a longer step. That is
     not so where f is smooth, or noisy, or itself jumps.
     """
-    step = 4 * rough.step / _CENTRAL_OVER_FORWARD
+    step = 32 * rough.step / _CENTRAL_OVER_FORWARD  # The trial may miss the kink by a forward step.
     slopes = [forward_difference(problem, trial, k, m * step) for m in (1, 8, -1, -8)]
     if any(slope is None for slope in slopes):
         return False

@@ -72,7 +72,7 @@ def no_minimum(whole: FunctionProblem, start: Trial, outcome: Outcome) -> FitErr
         )
     # Parameters that were undetermined at the guess can drift freely, which is not running off.
     was_determined = any(problem.free[k] not in lost_at_start for k in lost)
-    is_running = was_determined or stop in (Stop.RAN_OFF, Stop.OUT_OF_WORK)
+    is_running = was_determined or not lost or stop in (Stop.RAN_OFF, Stop.OUT_OF_WORK)
     moving = [k for k in far if abs(end.step[k]) > _STILL_MOVING * abs(end.trial.parameters[k])]
     runaway = [k for k in far if k in (lost or moving)]
     if is_running and any(_differ(*pairs[k], factor=5) for k in runaway):

@@ -11,6 +11,7 @@ from .simplex import simplex
 
 _FORWARD_TOLERANCE = 1e-6  # Forward differences have about 8 digits, so can lead little closer.
 _MOST_GROWTHS = 12  # A step off a bound that does nothing is grown by up to 36 decades.
+_FAR = 100  # times a parameter's start
 _LEAST_ERROR = 1e-15  # A derivative is held in floats, so it is never trusted beyond this.
 
 
@@ -79,18 +80,27 @@ def _search(problem: FunctionProblem, start: Trial, cautious: bool) -> tuple[Lin
     if not start.parameters:
         return Linearization(start, [], problem.rounding(start)), Stop.CONVERGED
     forward = ForwardDifferences(problem, start.parameters).linearize
+    problem.begin_stage()
     near, first_stop = minimize(problem, forward, start, _FORWARD_TOLERANCE, cautious=cautious)
-    if first_stop in (Stop.ON_BOUND, Stop.RAN_OFF, Stop.OUT_OF_WORK):
+    pairs = zip(start.parameters, near.trial.parameters)
+    has_grown = any(0 < _FAR * abs(before) < abs(after) for before, after in pairs)
+    if first_stop in (Stop.ON_BOUND, Stop.OUT_OF_WORK) or (
+        first_stop is Stop.RAN_OFF and has_grown
+    ):
         return near, first_stop
     # One more step from the forward differences costs little, and often comes so near that the
     # costly central differences are needed only once.
     nearer = problem.trial_after(near.trial, near.step) if first_stop is Stop.CONVERGED else None
     trial, central = nearer or near.trial, CentralDifferences(problem, near).linearize
     if first_stop is Stop.STUCK and not undetermined(near):
-        trial = simplex(problem, trial, near)
-        if any(has_kink(problem, trial, k, d) for k, d in enumerate(near.derivatives)):
-            return forward(trial), Stop.KINK  # with the derivatives on one side
+        lowest = forward(simplex(problem, trial, near))
+        if any(has_kink(problem, lowest.trial, k, d) for k, d in enumerate(near.derivatives)):
+            return lowest, Stop.KINK  # with the derivatives on one side
+        if lowest.is_flat:  # Otherwise it may be a pit in the noise of f, and a poor start.
+            trial = lowest.trial
     del near
+    if not has_grown:  # Noise in f may have slowed it so far, which central differences overcome.
+        problem.begin_stage()
     end, stop = minimize(problem, central, trial, TOLERANCE, cautious=cautious)
     if stop.has_settled and (lower := lower_neighbour(problem, end)):
         return minimize(problem, central, lower, TOLERANCE, cautious=cautious)

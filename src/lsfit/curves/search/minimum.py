@@ -19,7 +19,7 @@ from .qr import QR
 # f counts as linear in a parameter if its slope changes by less than the share _STRAIGHT over
 # _LONG difference steps. That many steps change f by about its own size.
 _LONG, _STRAIGHT = 2.0**14, 1e-3
-_PROMISING = 0.9  # a share of the residual norm
+_PROMISING = 0.995  # a share of the residual norm
 
 
 class Minimum(NamedTuple):
@@ -86,7 +86,7 @@ def _first_minimum(problem: FunctionProblem, start: Trial) -> Outcome:
         excess = other.end.trial.residual_norm - first.end.trial.residual_norm
         if other.is_minimum and excess <= other.end.rounding:
             return other
-    # If a step still promises to remove most of SSE, the first try may only have been slow.
+    # If a step still promises to remove nearly all of SSE, the first try may only have been slow.
     while (
         first.stop is Stop.RAN_OFF and first.end.gain > _PROMISING * first.end.trial.residual_norm
     ):

@@ -18,8 +18,8 @@ from .linearization import Linearization, Trial
 # those of this many rounds. The slowest of NIST's problems takes about 700 from its guess.
 MOST_ROUNDS = 2500
 
-# A search has run off if this many rounds leave this share of the residual norm, and no minimum.
-_PATIENCE, _SLOW = 150, 0.9
+# A search has run off if the work of this many rounds leaves this share of the residual norm.
+_PATIENCE, _SLOW = 120, 0.9
 
 
 class Stop(Enum):
@@ -110,8 +110,12 @@ class FunctionProblem(Problem):
         self.norm_of_y = self.norm(self.y)
         self.free: Sequence[int] = range(len(guess))
         self._held: dict[int, float] = {}
-        self._norms: list[float] = []  # the residual norm after each round
+        self.begin_stage()
         self._is_bounded = any(map(isfinite, sum(bounds, ())))
+
+    def begin_stage(self) -> None:
+        """Judge whether the search has run off by its progress from here on."""
+        self._last_look = self.work.left, inf  # the work left, and the residual norm
 
     def rounding(self, trial: Trial) -> float:
         """The norm of the least rounding errors that floats leave in the residuals."""
@@ -120,7 +124,6 @@ class FunctionProblem(Problem):
     def holding(self, held: dict[int, float]) -> Self:
         """The same problem, with these parameters fixed at these values. The two share `work`."""
         part = copy(self)
-        part._norms = []
         part._held, part.free = held, [k for k in range(len(self.guess)) if k not in held]
         return part
 
@@ -141,10 +144,11 @@ class FunctionProblem(Problem):
     def interruption(self, now: Linearization) -> Stop | None:
         if self._is_bounded and self._is_pushed_out(now):
             return Stop.ON_BOUND
-        if not now.is_flat:
-            self._norms.append(now.trial.residual_norm)
-            if len(self._norms) > _PATIENCE and self._norms[-1] > _SLOW * self._norms[-_PATIENCE]:
+        work_left, earlier_norm = self._last_look
+        if not now.is_flat and work_left - self.work.left > _PATIENCE * (len(self.guess) + 2):
+            if now.trial.residual_norm > _SLOW * earlier_norm:
                 return Stop.RAN_OFF
+            self._last_look = self.work.left, now.trial.residual_norm
         return super().interruption(now)
 
     def _is_pushed_out(self, now: Linearization) -> bool:
