@@ -54,6 +54,14 @@ def test_a_knot_on_a_point(y, model, guess, sse):
     )
 
 
+@pytest.mark.parametrize("k", [3.3, 3.6, 3.9, 4.1, 4.4, 4.7])
+def test_a_knot_on_a_point_where_sse_is_flat_on_one_side(k):
+    """Lines through the first five points and the last three meet at x = 4."""
+    y = [2.0, 2.7, 3.3, 3.5, 3.9, 6.0, 8.2, 10.1]
+    fit = fit_nonlinear(range(8), y, hinge, [2.2, 0.45, 1.4, k])
+    assert fit.sse == close(with_knot_at(hinge, range(8), y, 4).sse, 1e-8)
+
+
 @pytest.mark.parametrize("seed", range(150))
 def test_seeded_hinges_and_plateaus(seed):
     rng = random.Random(seed)

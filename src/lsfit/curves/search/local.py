@@ -94,7 +94,7 @@ def _search(problem: FunctionProblem, start: Trial, cautious: bool) -> tuple[Lin
     trial, central = nearer or near.trial, CentralDifferences(problem, near).linearize
     if first_stop is Stop.STUCK and not undetermined(near):
         lowest = forward(simplex(problem, trial, near))
-        if any(has_kink(problem, lowest.trial, k, d) for k, d in enumerate(near.derivatives)):
+        if _is_on_kink(problem, lowest.trial, near):
             return lowest, Stop.KINK  # with the derivatives on one side
         if lowest.is_flat:  # Otherwise it may be a pit in the noise of f, and a poor start.
             trial = lowest.trial
@@ -104,9 +104,17 @@ def _search(problem: FunctionProblem, start: Trial, cautious: bool) -> tuple[Lin
     end, stop = minimize(problem, central, trial, TOLERANCE, cautious=cautious)
     if stop.has_settled and (lower := lower_neighbour(problem, end)):
         return minimize(problem, central, lower, TOLERANCE, cautious=cautious)
+    if first_stop.has_settled and not stop.has_settled:  # SSE may be flat on one side of a kink.
+        near = forward(trial)
+        if _is_on_kink(problem, trial, near):
+            return forward(simplex(problem, trial, near)), Stop.KINK
     if not stop.has_settled and end.trial.residual_norm > trial.residual_norm:
         return central(trial), stop  # Undamped steps may have led uphill.
     return end, stop
+
+
+def _is_on_kink(problem: FunctionProblem, trial: Trial, near: Linearization) -> bool:
+    return any(has_kink(problem, trial, k, rough) for k, rough in enumerate(near.derivatives))
 
 
 def at_edge(problem: FunctionProblem, end: Linearization) -> list[int]:
