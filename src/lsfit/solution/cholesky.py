@@ -83,10 +83,10 @@ def cholesky(matrix: Matrix, bits: int, *, ridge: int) -> Matrix:
     return lower
 
 
-def inverse_factor(solution: Solution) -> tuple[Matrix, Ratio]:
+def inverse_factor(solution: Solution, size: int) -> tuple[Matrix, Ratio]:
     """Integers K and a number c with (XᵀWX)⁻¹ = c·KᵀK, to far more bits than a float has.
 
-    K is L⁻¹, scaled. It has a row for each fitted term, and a column for each term up to the last.
+    K is L⁻¹, scaled. It has a row for each fitted term, and a column for each of `size` terms.
     """
     totals, fitted = solution.totals, solution.fitted
     # Collinearity magnifies the rounding by about the largest uncentred VIF.
@@ -99,7 +99,7 @@ def inverse_factor(solution: Solution) -> tuple[Matrix, Ratio]:
         for j, column in enumerate(columns):
             column.append(-dot(before[j:], column) // diagonal)
         columns.append([(1 << 2 * bits) // diagonal])
-    factor = [[0] * (fitted[-1] + 1) for _ in fitted]
+    factor = [[0] * size for _ in fitted]
     for j, (column, scale, shift) in enumerate(zip(columns, scales, square.shifts)):
         for i, entry in enumerate(column, j):
             factor[i][fitted[j]] = entry * scale << shift

@@ -100,7 +100,7 @@ class Rows:
     @cached_property
     def factor(self) -> tuple[Matrix, Ratio]:
         """Integers K and a number c such that Cᵀ = √c·K, for the terms as they are."""
-        return inverse_factor(self.fit.solution)
+        return inverse_factor(self.fit.solution, self.fit.model.size)
 
     def _in_floats(self, s: float) -> _InFloats | None:
         """The fit in floats, if it passes the test at the top of this file."""
