@@ -104,9 +104,8 @@ class Scene:
             return samples
         missed = missed_places(samples, self.x, self._fitted_values())
         samples += sample(self._fit, missed, self._takes_rows, *ends)
-        count = min(
-            len(heights) for _, heights in samples
-        )  # The band is drawn whole or not at all.
+        # The band is drawn whole or not at all.
+        count = min(len(heights) for _, heights in samples)
         return sorted((x, heights[:count]) for x, heights in samples)
 
     def _fitted_values(self) -> list[float]:

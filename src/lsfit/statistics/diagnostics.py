@@ -30,9 +30,9 @@ def diagnose(fit: Analysis, points: Points) -> Diagnostics:
         return z_squared * h / ((1 - h) * (1 - h) * k)
 
     # If s² is 0 or only rounding, all but the leverage would be one rounding error over another.
-    has_scatter = known_sigma or not (fit.residuals_are_rounding or not fit.solution.sse)
-    s2 = fit.s2 if has_scatter else ONE
     has_residuals = not fit.residuals_are_rounding and bool(fit.solution.sse)
+    has_scatter = known_sigma or has_residuals
+    s2 = fit.s2 if has_scatter else ONE
     scatter = fit.per_degree(fit.solution.sse) if has_residuals else s2
     rows = Rows(fit, points, min(s2, scatter) if known_sigma else s2)
     rows.check_fitted()

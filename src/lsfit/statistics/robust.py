@@ -99,7 +99,7 @@ def _influences(rows: Rows, s2: Quantity, *, is_hc3: bool) -> Sequence[Vector]:
     (factor, c), s = rows.factor, sqrt(s2)
     of_c = [[row[j] for row in factor] for j in rows.fit.solution.fitted]  # Its rows, over √c.
     squares = [dot(row, row) for row in of_c]
-    unit_rows = [[sqrt(Ratio(v * abs(v), n)) for v in row] for row, n in zip(of_c, squares)]
+    unit_rows = [[over_root(Ratio(v), Ratio(n)) for v in row] for row, n in zip(of_c, squares)]
     with without_warnings():
         h = rows.leverages()
         pulls = formula(lambda w, e: w * e / (s or inf), rows.weights, rows.residuals())

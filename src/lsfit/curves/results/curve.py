@@ -142,9 +142,9 @@ class Curve(Analysis, ABC):
         errors = Analysis(self.model, NoStep(self.linear.solution))
         errors.s2 = self.s2  # With values of 0, the top of its band is the curve's half-width.
         of_means = band(errors, Points(sources), level, ZERO).high
+        square = t * t * self.s2
         if own.has_weights:
             kept = gather(Points(sources[:1], weights, sigma=sigma))
-            square = t * t * self.s2
             scale = sqrt(square)
             of_readings = kept.for_every_row(
                 [
@@ -155,7 +155,7 @@ class Curve(Analysis, ABC):
                 ]
             )
         else:
-            of_readings = [sqrt(t * t * self.s2 * (reading_variance or ZERO))] * len(of_means)
+            of_readings = [sqrt(square * (reading_variance or ZERO))] * len(of_means)
         return self._band_about(points.for_every_row(centres), of_means, of_readings)
 
     def _band_about(

@@ -76,10 +76,8 @@ class NonlinearFit(BaseCurve):
         linear_fit = storage.load_model(saved["linear_fit"])
         state = State(function, parameters, saved["steps"], linear_fit, points, saved["ends"], None)
         if "sample" in saved:
-            state = state._replace(
-                **{key: saved[key] for key in ("is_kink", "is_pointwise", "digest")}
-            )
-            state = state._replace(sample=saved["sample"] and Sample(*saved["sample"]))
+            found = {key: saved[key] for key in ("is_kink", "is_pointwise", "digest")}
+            state = state._replace(sample=saved["sample"] and Sample(*saved["sample"]), **found)
         elif function.vectorized:  # Version 3 did not ask, so try the two x that it kept.
             x = [list(state.ends)]
             with without_warnings():

@@ -48,9 +48,8 @@ _MOST_INFLATION = 1e12  # Past this, floats would leave a step of the search und
 _POOR_FIT, _VAGUE_RATE = 0.1, 0.05
 _SPIKE = 30  # A curve that falls by e³⁰ from one point to the next is as good as a spike.
 _LEAST_GAP = 1e-12  # The scan takes x that are closer than this, in units of u, as one.
-_WORTH_SEARCHING = (
-    0.5  # A rate is searched from if it explains this share of what the best one does.
-)
+# A rate is searched from if it explains this share of what the best one does.
+_WORTH_SEARCHING = 0.5
 _SCAN_ROUNDING = 1e-12  # The share of Σwy² that a scanned rate explains is good to this.
 
 
