@@ -112,7 +112,7 @@ def test_results_of_any_real_type_become_floats():
 
 
 def on_arrays(function):
-    return read_function(function, [1])[0]._replace(vectorized=True)
+    return read_function(function, [1])[0]._replace(takes_arrays=True, takes_floats=False)
 
 
 def test_a_vectorized_function_may_overwrite_its_arrays():

@@ -91,7 +91,7 @@ def test_a_reading_that_is_reached_never_once_or_twice():
     flank = noisy(peak, range(20), [10, 20, 3], 0.1)
     height, centre, width = flank.coefficients
     assert flank.x_for(5).value == close(centre - width * math.sqrt(2 * math.log(height / 5)))
-    assert flank.x_for(flank(19)).value == 19 and math.isnan(flank.x_for(flank(19.5)).value)
+    assert flank.x_for(flank(19)).value == 19 and flank.x_for(flank(19.5)).value == close(19.5)
 
 
 def test_a_dose_many_decades_below_the_highest():

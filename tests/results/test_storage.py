@@ -294,3 +294,18 @@ def test_saved_fits_accept_their_own_points(version):
                     opened(X[3])
             else:
                 assert opened(x[3]) == close(values[3], 1e-12)
+
+
+def test_version_4_keeps_its_figures():
+    # The release that wrote these pickles also wrote what it gave for them. Never regenerate it.
+    need("numpy")
+    saved = json.loads((Path(__file__).parents[1] / "saved" / "version4.json").read_text())
+    for name, (text, figures) in saved.items():
+        x, y = (ROWS, Y) if "bound" in name else (X, [Y[0], None, *Y[2:]])
+        opened = pickle.loads(bytes.fromhex(text))
+        for fit in (opened, pickle.loads(pickle.dumps(opened))):
+            found = [*fit.coefficients, *fit.coefficient_stderr, fit.df_resid, fit.sse, fit.aic]
+            found += fit.residuals(x, y) + fit.diagnostics(x, y).leverage
+            expected = [math.nan if v is None else v for v in figures]
+            assert found == pytest.approx(expected, 1e-9, nan_ok=True)
+            assert fit.plot(x, y)

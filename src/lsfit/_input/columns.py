@@ -29,7 +29,7 @@ class Source:
     labels of its rows, and `label` is the column's own name. `of_labels` allows dates.
     """
 
-    __slots__ = ("_ahead", "data", "index", "label", "name", "places")
+    __slots__ = ("_ahead", "data", "index", "is_iterator", "label", "name", "places")
 
     def __init__(self, values: Any, name: str, place: str = "", *, of_labels: bool = False) -> None:
         self.name = name
@@ -38,7 +38,9 @@ class Source:
         self._ahead: list[Any] | None = None  # what an iterator gave past a block
         self.data = values
         self.label: object = None
+        self.is_iterator = False  # as the user passed it
         if type(values) is not list:
+            self.is_iterator = isinstance(values, Iterator)
             values = with_known_index(values)
             self.label = getattr(values, "name", None)
             self.index = index_of(values)
@@ -57,8 +59,7 @@ class Source:
             if start or type(block) is not list or len(block) > BLOCK:
                 block = block[start : start + BLOCK]
             return [block if type(block) is list else _listed(block)]
-        block = self._ahead
-        block += islice(self.data, BLOCK + lead - len(block))
+        block = [*self._ahead, *islice(self.data, BLOCK + lead - len(self._ahead))]
         self._ahead = block[BLOCK:]
         del block[BLOCK:]
         return [block]

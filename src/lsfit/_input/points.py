@@ -194,12 +194,14 @@ class Points:
         ends = [(first, self._sources[0].name), (other, source.name)]
         (length, shorter), (more, longer) = sorted(ends)
         x_count = self.width - 1 - self.has_weights
-        # If there are as many predictors as values of y, the table is probably transposed.
-        hint = "two generators that draw on one iterator need itertools.tee"
+        hint = ""
+        if 1 < x_count == start + other:  # The table is probably transposed.
+            hint = f" ({TRANSPOSE_CURE})"
+        elif self._sources[0].is_iterator and source.is_iterator:
+            hint = " (two generators that draw on one iterator need itertools.tee)"
         return FitError(
             f"{shorter} has {start + length} values but {longer} has "
-            f"{'more' if more == BLOCK else start + more}: pass columns of equal length "
-            f"({TRANSPOSE_CURE if 1 < x_count == start + other else hint})"
+            f"{'more' if more == BLOCK else start + more}: pass columns of equal length{hint}"
         )
 
 

@@ -43,7 +43,7 @@ class RowSource(Source):
             remaining = chain(first, remaining)
         check_width(width, name)
         super().__init__(remaining, name)
-        self.index = index_of(rows)
+        self.index, self.is_iterator = index_of(rows), isinstance(rows, Iterator)
         self.places = [f"{name}[#][{k}]" for k in range(width)]
         self._per = per
 

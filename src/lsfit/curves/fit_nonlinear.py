@@ -50,6 +50,11 @@ def fit_nonlinear(
         raise FitError("vectorized=True is for NumPy arrays: import numpy, or leave it out")
     sources, terms = read_x(x)
     data = CurveData.read(sources, y, weights, sigma, nan_policy)
-    model = model._replace(vectorized=is_vectorized, takes_rows=terms.predictors is not None)
-    minimum = find_minimum(model, start, limits, data, try_arrays=vectorized is None)
+    may_take_arrays = vectorized is None and numpy() is not None and len(data.y) > 1
+    model = model._replace(
+        takes_arrays=is_vectorized or may_take_arrays,
+        takes_floats=not is_vectorized,
+        takes_rows=terms.predictors is not None,
+    )
+    minimum = find_minimum(model, start, limits, data)
     return NonlinearFit(FunctionCurve.at(minimum, data, terms))

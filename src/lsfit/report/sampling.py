@@ -87,8 +87,8 @@ def _where_defined(
     try:
         return evaluate(xs)
     except FitError:
-        if len(xs) == 1:
-            return [[nan]] * count
+        if len(xs) <= 1:
+            return [[nan] * len(xs)] * count
     half = len(xs) // 2
     first, second = (_where_defined(evaluate, part, count) for part in (xs[:half], xs[half:]))
     return [a + b for a, b in zip(first, second)]

@@ -22,6 +22,9 @@ _CURVE_CELLS = 640  # Any other curve may wave, so it gets about one piece for e
 _GENTLE_DEGREE = 3  # Up to this degree, a polynomial cannot wave within one piece.
 _R_SQUARED_DIGITS = range(4, 13)  # R² gets the fewest of these that tell it from 1.
 
+# The rows that can be drawn; and their places along x, their y and their residuals.
+Placed = tuple[list[int], list[Column], list[Column], list[Column]]
+
 
 class Layer(NamedTuple):
     """The points of one panel: their heights, and the lower and upper ends of any error bars.
@@ -111,10 +114,7 @@ class Scene:
     def _fitted_values(self) -> list[float]:
         return [*map(sub, as_floats(self.points.values), as_floats(self._misses))]
 
-    def _place(
-        self, columns: list[list[Any]], ys: list[Any]
-    ) -> tuple[list[int], list[Column], list[Column], list[Column]]:
-        """The rows that can be drawn; and their places along x, their y and their residuals."""
+    def _place(self, columns: list[list[Any]], ys: list[Any]) -> Placed:
         fit = self._fit
         x = [*zip(*columns)] if self._takes_rows else columns[0]
         residuals, fitted = fit.residuals(x, ys), fit.predict(x) if len(columns) > 1 else []

@@ -1,7 +1,8 @@
 """The points of a curve, which are held in memory, since its fit goes over them many times."""
 
 from collections.abc import Iterator, Sequence
-from itertools import chain, islice
+from copy import copy
+from itertools import chain, islice, tee
 from math import log
 from operator import truediv
 from typing import Any, NamedTuple, Self
@@ -46,6 +47,7 @@ class CurveData(NamedTuple):
 
     points: Gathered  # Its columns are each x, then y, then any column of weights or σ.
     x_count: int
+    xs: list[Source]  # from which x can be read again, with the dropped rows
     weights: Vector | None
     sigma: Any  # as `fit_line` takes it: None, one number or a column
     one_sigma: Ratio | None
@@ -53,15 +55,15 @@ class CurveData(NamedTuple):
     @classmethod
     def read(cls, xs: list[Source], y: Any, weights: Any, sigma: Any, nan_policy: str) -> Self:
         one_sigma, sources = read_sigma(sigma, weights), [*xs, Source(y, "y")]
-        x_count = sum(len(source.places) for source in xs)
+        x_count, xs = sum(len(source.places) for source in xs), [*map(_twin, xs)]
         if sigma is None or one_sigma:
             points = gather(Points(sources, weights, nan_policy))
             weights = None if weights is None else points.columns[-1]
-            return cls(points, x_count, weights, one_sigma and one_sigma.fraction(), one_sigma)
+            return cls(points, x_count, xs, weights, one_sigma and one_sigma.fraction(), one_sigma)
         points = gather(Points([*sources, Source(sigma, "sigma")], None, nan_policy))
         if fault := _first_not_positive(points, floats(points, -1, "sigma")):
             raise sigma_not_positive(*fault)
-        return cls(points, x_count, None, points.columns[-1], None)
+        return cls(points, x_count, xs, None, points.columns[-1], None)
 
     @property
     def y(self) -> Vector:
@@ -69,6 +71,23 @@ class CurveData(NamedTuple):
 
     def float_xs(self) -> list[Vector]:
         return [floats(self.points, k, "x") for k in range(self.x_count)]
+
+    @property
+    def has_dropped_rows(self) -> bool:
+        return len(self.points.rows) < self.points.reader.count
+
+    def whole_x(self, *, fill: bool = False) -> list[Vector]:
+        """x with the dropped rows. With `fill`, the last x is repeated for any that are missing."""
+        points = gather(Points([*map(_twin, self.xs)]))
+        columns = [floats(points, k, "x") for k in range(self.x_count)]
+        if not (missing := {*range(points.reader.count)}.difference(points.rows)):
+            return columns
+        if fill:
+            return [listed(column) + listed(column[-1:]) * len(missing) for column in columns]
+        raise FitError(
+            f"x[{min(missing)}] is missing, but the function depends on the whole column of x, "
+            "and so gets the dropped rows too: fill it in, or remove that row from the data"
+        )
 
     def float_y(self) -> Vector:
         return floats(self.points, self.x_count, "y")
@@ -108,6 +127,15 @@ class CurveData(NamedTuple):
         """The points rounded to floats, as a search sees them. "0.1" and 0.1 then sum alike."""
         sigma = float(self.one_sigma) if self.one_sigma else self.sigmas()
         return self._replace(sigma=sigma).weighted(self.float_xs(), self.float_y())
+
+
+def _twin(source: Source) -> Source:
+    """A source of the same values. This one must not have been read yet."""
+    if not isinstance(source.data, Iterator):
+        return source
+    twin = copy(source)
+    source.data, twin.data = tee(source.data)
+    return twin
 
 
 def totals_of(points: Points, terms: Terms = LINE) -> Totals:

@@ -1,25 +1,35 @@
-"""The user's function f(x, parameters), which is called with floats or with arrays."""
+"""The user's function f(x, parameters). Every call goes through `Function`, by these rules.
+
+1. If it takes floats, they define it, and arrays are only a shortcut. A call that fails one way is
+   made again the other way.
+2. If its values depend on the whole column, it gets x as the user passed it. The dropped rows are
+   left out of the values afterwards.
+3. Whether they do is checked at every row, at the guess and at the minimum (probing.py).
+4. A change in it is noticed by a sample, which has each parameter's most sensitive row (the same).
+5. It never gets an empty column.
+"""
 
 import re
 from collections.abc import Callable, Sequence
+from contextlib import suppress
 from functools import partial
 from itertools import repeat
-from math import inf, nan
-from operator import countOf
+from math import isfinite
 from typing import Any, NamedTuple
 
-from ..._input.libraries import loaded, masked_rows, refuse_units
-from ..._vectors import Vector, listed, norm, numpy
-from ...errors import FitError
-from .vectors import rows_of_extremes
+from ..._vectors import Vector, like, listed, numpy
+from .data import CurveData
+from .returned import WrongShape, agree, real_array, real_list
+from .vectors import at_rows, few_rows, taken
 
 OUT_OF_DOMAIN = (ArithmeticError, ValueError)  # A function raises these where it has no value.
 
 _FEWEST_FOR_ARRAYS = 12  # With fewer points, plain floats are quicker than NumPy.
-# Two ways to the same values may differ by these shares of the values' range and of their size.
-_OF_RANGE, _OF_SIZE = 1e-6, 1e-12
+# A negative number to a power is complex. Only the text shows that an error came from using one.
+_MET_COMPLEX = r"not complex$|'complex'|^type complex "
 
 Columns = Sequence[Vector]  # one for each x
+Values = Callable[[list[float]], Vector]  # f at each x, given the parameters
 
 
 class Function(NamedTuple):
@@ -27,51 +37,120 @@ class Function(NamedTuple):
 
     function: Callable[..., Any]
     names: tuple[str, ...]  # of the fitted parameters, in the function's order
-    vectorized: bool
     positional: int  # This many parameters are passed by position, and the rest by name.
+    takes_arrays: bool = False
+    takes_floats: bool = True
+    is_pointwise: bool = True  # If not, each value depends on the whole column of x.
     takes_rows: bool = False  # If so, its x is a tuple of predictors.
 
+    def x_of(self, data: CurveData) -> tuple[Columns, Sequence[int] | None]:
+        """The arguments of `at` that give the values at these points."""
+        if self.is_pointwise or not data.has_dropped_rows:
+            return data.float_xs(), None
+        return data.whole_x(), data.points.rows
+
     def vector(self, values: Vector) -> Vector:
-        """Floats as an array if the function is to get arrays, and otherwise as a list."""
-        np = self.vectorized and numpy()  # A pickle may be opened where there is no NumPy.
-        return np.asarray(values, float) if np else listed(values)
+        """Floats as an array or a list, whichever `at` gives for so many."""
+        return numpy().asarray(values, float) if self._prefers_arrays(values) else listed(values)
 
-    def at(self, x: Columns, *, needs_array: bool = False) -> Callable[[list[float]], Vector]:
-        """f at these x, as a function of the parameters. Exceptions pass through.
+    def _prefers_arrays(self, column: Vector) -> bool:
+        is_quicker = len(column) >= _FEWEST_FOR_ARRAYS or not self.takes_floats
+        # A pickle may be opened where there is no NumPy.
+        return self.takes_arrays and is_quicker and numpy() is not None
 
-        A result that is not a real number becomes nan. Unless `needs_array`, a function of arrays
-        may return one number for all the x.
+    def at(self, x: Columns, rows: Sequence[int] | None = None, *, check: bool = False) -> Values:
+        """f at these x, or at these rows of them. A value that is no real number becomes nan.
+
+        Exceptions pass through. With `check`, a few values from an array are set against floats,
+        as they should be at x that were not probed.
         """
-        function, count = self.function, self.positional
-        if by_name := self.names[count:]:
-            function = partial(_with_keywords, function, count, by_name)
-        np, takes_rows = self.vectorized and numpy(), self.takes_rows
-        columns = [*map(self.vector, x)]
-        points: Vector = [*zip(*columns)] if takes_rows and not np else columns[0]
+        if not len(x[0]):
+            return lambda _: self.vector([])
+        prefers_arrays = self._prefers_arrays(x[0])
+        if not (self.takes_floats and self.takes_arrays and numpy()):
+            f = self.on_arrays(x) if prefers_arrays else self.on_floats(x)
+            if rows is None:
+                return f
+            kept = like(self.vector(x[0]), [*rows])
+            return lambda parameters: taken(f(parameters), kept)
+
+        def arrays_first(parameters: list[float]) -> Vector:
+            with suppress(Exception):
+                values = on_arrays(parameters)
+                if not check or self._floats_agree(x, parameters, values):
+                    return values
+            return self.vector(self.on_floats(x)(parameters))
+
+        def floats_first(parameters: list[float]) -> Vector:
+            try:
+                return on_floats(parameters)
+            except Exception:
+                with suppress(Exception):  # Where floats divide by 0, an array may give the limit.
+                    return listed(self.on_arrays(x)(parameters))
+                raise
+
+        if prefers_arrays:
+            on_arrays = self.on_arrays(x)
+            return arrays_first
+        on_floats = self.on_floats(x)
+        return floats_first
+
+    def _floats_agree(self, x: Columns, parameters: list[float], values: Vector) -> bool:
+        rows = [row for row in few_rows(values) if isfinite(values[row])]
+        *some, expected = at_rows([*x, values], rows)
+        return not rows or agree(expected, self.at(some)(parameters))
+
+    def on_floats(self, x: Columns) -> Values:
+        """One way alone: a call for each x."""
+        call, columns = self.with_keywords(), [*map(listed, x)]
+        points = [*zip(*columns)] if self.takes_rows else columns[0]
 
         def values(parameters: list[float]) -> Vector:
             try:
-                if not np:
-                    return _real_list([*map(function, points, *map(repeat, parameters))])
-                # Both x and the result are copied, as the function may overwrite its arrays.
-                result = function(
-                    tuple(map(np.array, columns)) if takes_rows else points.copy(), *parameters
-                )
+                return real_list([*map(call, points, *map(repeat, parameters))])
             except (TypeError, AttributeError) as error:
-                if "complex" in str(error):  # A negative number to a power went on to `math`.
-                    raise ValueError(*error.args) from error
-                if takes_rows and "tuple" in str(error):
-                    error.add_note("x is a tuple of the predictors: unpack it, as in u, v = x")
+                if re.search(_MET_COMPLEX, str(error)):
+                    raise ValueError(*error.args).with_traceback(error.__traceback__) from None
                 raise
-            if (
-                type(result) is np.ndarray
-                and result.shape == points.shape
-                and result.dtype.kind == "f"
-            ):
-                return result.astype(float)
-            return _real_array(result, len(points), needs_array)
 
         return values
+
+    def on_arrays(self, x: Columns) -> Values:
+        """The other way alone: one call for all the x."""
+        np, call, n = numpy(), self.with_keywords(), len(x[0])
+        columns = [np.asarray(column, float) for column in x]
+
+        def values(parameters: list[float]) -> Vector:
+            # Both x and the result are copied, as the function may overwrite its arrays.
+            given = tuple(map(np.array, columns)) if self.takes_rows else columns[0].copy()
+            result = call(given, *parameters)
+            is_column = type(result) is np.ndarray and result.shape == (n,)
+            if is_column and result.dtype.kind == "f":
+                return result.astype(float)
+            if self.takes_floats and (is_column or not np.ndim(result)):
+                raise WrongShape("given an array, the function returned no array of floats")
+            if is_column and result.dtype.kind in "iub" and n > 1:
+                # np.vectorize cuts every value to the type of the first, so ask for each alone.
+                return np.concatenate([self.at(at_rows(x, [k]))(parameters) for k in range(n)])
+            return real_array(result, n)
+
+        return values
+
+    def with_keywords(self) -> Callable[..., Any]:
+        """The function, taking every parameter by position."""
+        by_name = self.names[self.positional :]
+        return partial(_by_name, self.function, by_name) if by_name else self.function
+
+    def first_failure(
+        self, evaluate: Callable[[Columns], object], x: Columns
+    ) -> tuple[int, Exception] | None:
+        """The first row at which `evaluate` raises, and what; if rows can be tried alone."""
+        for row in range(len(x[0])) if self.is_pointwise else ():
+            try:
+                evaluate(at_rows(x, [row]))
+            except Exception as error:
+                return row, error
+        return None
 
     def describe(self, parameters: Sequence[float]) -> str:
         """The parameters as a message shows them."""
@@ -83,121 +162,6 @@ class Function(NamedTuple):
         return repr(values if self.takes_rows else values[0])
 
 
-def _with_keywords(
-    function: Callable[..., Any], count: int, names: Sequence[str], x: Any, *parameters: float
-) -> Any:
-    return function(x, *parameters[:count], **dict(zip(names, parameters[count:])))
-
-
-def _real_list(values: list[Any]) -> list[float]:
-    return values if countOf(map(type, values), float) == len(values) else [*map(_real, values)]
-
-
-def _real(value: Any) -> float:
-    if isinstance(value, float):
-        return float(value)
-    refuse_units(value, "the function's value")
-    if isinstance(value, (str, bytes, complex, loaded("numpy", "complexfloating"))):
-        return nan  # float() would parse text, and drop the imaginary part of NumPy's numbers.
-    try:
-        return float(value)
-    except (TypeError, OverflowError):
-        return nan
-
-
-def _real_array(result: Any, count: int, needs_array: bool) -> Vector:
-    np = numpy()
-    for value in result if isinstance(result, (list, tuple)) else [result]:
-        refuse_units(value, "the function's value")
-    array = np.asarray(result)
-    if array.shape != (count,) and (array.shape or needs_array):
-        raise TypeError(
-            f"the function returned shape {array.shape} for {count} values of x: "
-            "given an array, it must return one value for each x"
-        )
-    values = np.empty(count)
-    values[:] = array if array.dtype.kind in "fiub" else [*map(_real, array.ravel().tolist())]
-    if hidden := masked_rows(result):
-        values[hidden] = nan
-    return values
-
-
-# Finding out how the function behaves
-
-
-def with_best_way(function: Function, x: Columns, parameters: list[float]) -> Function:
-    """The function, set to get arrays or floats, whichever works. If both do, the quicker.
-
-    If neither does, it is set to the way whose error will help more.
-    """
-    on_arrays, on_floats = (function._replace(vectorized=flag) for flag in (True, False))
-    n = len(x[0])
-    try:  # One number for the whole array would come from a function that was written for one x.
-        values = on_arrays.at(x, needs_array=True)(parameters)
-    except Exception:
-        values = None
-    if values is None or not norm(values) < inf:
-        return (
-            on_arrays if _needs_arrays(on_floats, x, parameters, values is not None) else on_floats
-        )
-
-    rows = range(n) if n < _FEWEST_FOR_ARRAYS else few_rows(values)
-    singly = attempt(on_floats, at_rows(x, rows), parameters)
-    if singly is None:
-        return on_arrays
-    if not agree([float(values[row]) for row in rows], singly):
-        raise FitError(
-            f"at {function.describe(parameters)}, the function gives other values for an array "
-            "of x than for each x alone: pass vectorized=True if it is meant to get the whole "
-            "array, or vectorized=False if it is meant to get one x"
-        )
-    return on_floats if n < _FEWEST_FOR_ARRAYS else on_arrays
-
-
-def _needs_arrays(
-    on_floats: Function, x: Columns, parameters: list[float], took_array: bool
-) -> bool:
-    """Whether it asks of a float what only an array has, such as x[0], len(x) or x.mean()."""
-    try:
-        on_floats.at(at_rows(x, [0]))(parameters)
-    except Exception as error:
-        if took_array and isinstance(error, TypeError):
-            return True
-        return re.match("(object of type )?'float' (object|has no)", str(error)) is not None
-    return False
-
-
-def is_pointwise(
-    function: Function, x: Columns, parameters: list[float], values: list[float]
-) -> bool:
-    """Whether it gives these values for these few x, whatever other x are beside them."""
-    if not function.vectorized:
-        return True
-    alone = [attempt(function, at_rows(x, [k]), parameters) for k in range(len(values))]
-    backward = attempt(function, [column[::-1] for column in x], parameters)
-    if backward and not agree(values, backward[::-1]):  # To refuse that order does no harm.
-        return False
-    return agree(values, [found[0] if found else nan for found in alone])
-
-
-def attempt(function: Function, x: Columns, parameters: list[float]) -> list[float] | None:
-    """The values at a few x, or None if the function fails there in any way."""
-    try:
-        values = listed(function.at(x)(parameters))
-    except Exception:
-        return None
-    return values if all(abs(value) < inf for value in values) else None
-
-
-def agree(values: list[float], others: list[float]) -> bool:
-    allowed = _OF_RANGE * (max(values) - min(values)) + _OF_SIZE * max(map(abs, values))
-    return all(abs(a - b) <= allowed for a, b in zip(values, others))
-
-
-def few_rows(values: Vector) -> list[int]:
-    """The rows that stand for all: the ends, the middle, and where f is least and greatest."""
-    return sorted({0, len(values) // 2, len(values) - 1, *rows_of_extremes(values)})
-
-
-def at_rows(columns: Columns, rows: Sequence[int]) -> list[list[float]]:
-    return [[float(column[row]) for row in rows] for column in columns]
+def _by_name(function: Callable[..., Any], names: Sequence[str], *arguments: Any) -> Any:
+    """Pass the last arguments under these names."""
+    return function(*arguments[: -len(names)], **dict(zip(names, arguments[-len(names) :])))

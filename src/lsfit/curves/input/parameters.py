@@ -52,7 +52,7 @@ def read_function(function: Any, guess: Any) -> tuple[Function, list[float]]:
     if not given:
         raise FitError("guess is empty: pass a starting value for each parameter to fit")
     start = [_read_float(value, f"the guess for {name!r}") for name, value in given.items()]
-    return Function(function, tuple(given), False, positional), start
+    return Function(function, tuple(given), positional), start
 
 
 def read_bounds(bounds: Any, names: tuple[str, ...], guess: list[float]) -> Bounds:

@@ -1,6 +1,6 @@
 """The arithmetic on lists and arrays that only curves need. The rest is in _vectors.py."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from operator import mul
 
 from ..._exact import ratio
@@ -26,6 +26,19 @@ def rows_of_extremes(vector: Vector) -> list[int]:
     if isinstance(vector, list):
         return [vector.index(min(vector)), vector.index(max(vector))]
     return [int(vector.argmin()), int(vector.argmax())]
+
+
+def few_rows(values: Vector) -> list[int]:
+    """The rows that stand for all: the ends, the middle, and where f is least and greatest."""
+    return sorted({0, len(values) // 2, len(values) - 1, *rows_of_extremes(values)})
+
+
+def at_rows(columns: Sequence[Vector], rows: Sequence[int]) -> list[list[float]]:
+    return [[float(column[row]) for row in rows] for column in columns]
+
+
+def taken(vector: Vector, rows: Vector) -> Vector:
+    return [vector[row] for row in rows] if isinstance(vector, list) else vector[rows]
 
 
 def least_positive(vector: Vector) -> float:

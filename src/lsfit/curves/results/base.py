@@ -30,8 +30,8 @@ class BaseCurve(FitOfOneX):
 
     def residuals(self, x: Rows, y: Numbers) -> list[float]:
         """y − f(x) for each point; nan where a value is missing."""
-        points = gather(Points([*self._sources(x, "x"), Source(y, "y")]))
-        return points.for_every_row(self._analysis.residuals(points))
+        data = CurveData.read(self._sources(x, "x"), y, None, None, "omit")
+        return data.points.for_every_row(self._analysis.residuals(data))
 
     def diagnostics(
         self, x: Rows, y: Numbers, *, weights: Numbers | None = None, sigma: Sigma = None

@@ -28,7 +28,7 @@ from ...statistics.diagnostics import diagnose
 from ...statistics.records import Band, Calibration, Diagnostics
 from ...statistics.rounding import EPSILON_SQUARED
 from ...statistics.rows import check_fitted
-from ..input.data import CurveData, floats
+from ..input.data import CurveData
 
 
 class Curve(Analysis, ABC):
@@ -104,8 +104,11 @@ class Curve(Analysis, ABC):
 
     # Whole columns
 
-    def residuals(self, points: Gathered) -> Vector:
-        y, f = floats(points, self.x_terms.x_count, "y"), self.values(points, "x")
+    def _fitted_values(self, data: CurveData) -> Vector:
+        return self.values(data.points, "x")
+
+    def residuals(self, data: CurveData) -> Vector:
+        y, f = data.float_y(), self._fitted_values(data)
         with without_warnings():
             return formula(sub, y, like(y, f))
 
@@ -117,7 +120,7 @@ class Curve(Analysis, ABC):
         self, columns: list[Vector], data: CurveData, *, is_kink: bool = False
     ) -> Diagnostics:
         """The diagnostics of the residuals, fitted on these derivatives."""
-        residuals = self.residuals(data.points)
+        residuals = self.residuals(data)
         model = model_of(terms_of(1, len(columns)), data.weighted(columns, residuals), ZERO)
         fitted = [k for k, term in enumerate(self.listed, 1) if term in self.solution.fitted]
         solution = model.solve(fitted)

@@ -23,16 +23,9 @@ from ...statistics.analysis import Analysis
 from ...statistics.calibration import calibrate_curve
 from ...statistics.records import NO_CALIBRATION, Calibration, Diagnostics
 from ..input.data import CurveData, floats, totals_of
-from ..input.function import (
-    OUT_OF_DOMAIN,
-    Columns,
-    Function,
-    agree,
-    at_rows,
-    attempt,
-    few_rows,
-    is_pointwise,
-)
+from ..input.function import Columns, Function, Values
+from ..input.probing import Sample, attempt, sample_of
+from ..input.returned import agree
 from ..search.differences import derivatives
 from ..search.minimum import Minimum
 from . import roots
@@ -41,14 +34,6 @@ from .curve import Curve, NoStep
 # `x_for` looks for the reading on a grid with 2 cells for each fitted point, within these limits.
 _CELLS_PER_POINT, _FEWEST_CELLS, _MOST_CELLS = 2, 256, 20_000
 _FARTHEST = 1000  # in ranges of x. An ODE solver takes time in proportion to how far it must go.
-
-
-class Sample(NamedTuple):
-    """A few fitted points with the function's values, by which to notice if it changes."""
-
-    rows: list[int]
-    x: list[list[float]]  # by column
-    values: list[float]
 
 
 class State(NamedTuple):
@@ -62,8 +47,7 @@ class State(NamedTuple):
     ends: tuple[float, float]  # of the first x
     sample: Sample | None
     is_kink: bool = False  # If so, the linear fit has a step left, which would not lower SSE.
-    is_pointwise: bool = True  # If not, each value depends on the whole column of x.
-    digest: str | None = None  # of that column
+    digest: str | None = None  # of the whole column of x, if the function depends on that
 
 
 class FunctionCurve(Curve):
@@ -75,19 +59,17 @@ class FunctionCurve(Curve):
 
     @classmethod
     def at(cls, minimum: Minimum, data: CurveData, x_terms: Terms) -> Self:
-        """Make the last linear fit, exactly, and find out how the function treats its x."""
-        function, parameters, x, values, residuals, columns, steps, is_kink = minimum
+        """Make the last linear fit, exactly, and note what is needed to know the function again."""
+        function, parameters, values, residuals, columns, steps, is_kink = minimum
         terms = terms_of(1, len(parameters)).labelled(function.names)
         linear_fit = model_of(terms, data.weighted(columns, residuals), ZERO)
-        points, rows = totals_of(data.in_floats(), x_terms), few_rows(values)
-        sample = Sample(rows, at_rows(x, rows), *at_rows([values], rows))
-        state = State(
-            function, parameters, steps, linear_fit, points, extremes(x[0]), sample, is_kink
+        points, ends = totals_of(data.in_floats(), x_terms), extremes(data.float_xs()[0])
+        x, rows = function.x_of(data)
+        sample = sample_of(x, rows, values, columns)
+        digest = None if function.is_pointwise else _digest(x)
+        return cls(
+            State(function, parameters, steps, linear_fit, points, ends, sample, is_kink, digest)
         )
-        with without_warnings():
-            if is_pointwise(function, sample.x, parameters, sample.values):
-                return cls(state)
-        return cls(state._replace(is_pointwise=False, digest=_digest(x)))
 
     def _with_parameters(self, solution: Solution) -> Solution:
         return _AtParameters(NoStep(solution) if self.state.is_kink else solution, self.state)
@@ -100,21 +82,20 @@ class FunctionCurve(Curve):
 
     def _checked(self, x: Columns) -> Columns:
         """Refuse to go on if the function would not give the fitted curve at these x."""
-        state, sample = self.state, self.state.sample
-        if not state.is_pointwise and not self._is_fitted_column(x):
+        function, sample = self.state.function, self.state.sample
+        if not len(x[0]):
+            return x
+        if not self._may_take(x):
             raise FitError(
                 "each value of the function depends on the whole column of x, as with an ODE "
-                "solver or x[0], so the fit knows it only at the fitted x, all together and in "
-                "their order. For other x, call the function yourself with fit.parameters"
+                "solver or x[0], so the fit knows it only at the x that it was given, all together "
+                "and in their order. For other x, call the function yourself with fit.parameters"
             )
         if sample:
+            f = function.at(sample.x) if function.is_pointwise else function.at(x, sample.rows)
             with without_warnings():
-                found = attempt(
-                    state.function, sample.x if state.is_pointwise else x, state.parameters
-                )
-            if found and not state.is_pointwise:
-                found = [found[row] for row in sample.rows]
-            if not (found and agree(sample.values, found)):
+                found = attempt(f, self.state.parameters)
+            if isinstance(found, Exception) or not agree(sample.values, listed(found)):
                 raise FitError(
                     "the function has changed since it was fitted, as one does that reads a loop "
                     "variable or a global: fit again, and bind such a value with "
@@ -122,35 +103,47 @@ class FunctionCurve(Curve):
                 )
         return x
 
-    def _is_fitted_column(self, x: Columns) -> bool:
-        if len(x[0]) != self.model.totals.n or extremes(x[0]) != tuple(self.state.ends):
-            return False
-        return self.state.digest in (None, _digest(x))  # A pickle of version 3 has no digest.
+    def _may_take(self, x: Columns) -> bool:
+        state = self.state
+        if state.function.is_pointwise:
+            return True
+        if state.digest:
+            return state.digest == _digest(x)
+        # A pickle of version 3 has no digest.
+        return len(x[0]) == self.model.totals.n and extremes(x[0]) == tuple(state.ends)
 
-    def _f(self, x: Columns) -> Vector:
-        return self._naming_x(lambda x: self.state.function.at(x)(self.state.parameters), x)
+    def x_of(self, data: CurveData) -> tuple[Columns, Sequence[int] | None]:
+        """The x that the function gets for these points, and their rows if it has others too."""
+        kept = data.float_xs()
+        if not len(data.y) or self._may_take(kept):  # Before version 5, fits got only those rows.
+            return self._checked(kept), None
+        x, rows = self.state.function.x_of(data)
+        return self._checked(x), rows
 
-    def _gradient(self, x: Columns) -> list[Vector]:
-        function, parameters, steps = self.state[:3]
+    def _f(self, x: Columns, rows: Sequence[int] | None = None) -> Vector:
+        return self._naming_x(lambda f: f(self.state.parameters), x, rows)
 
-        def columns(x: Columns) -> list[Vector]:
-            found = derivatives(function.at(x), parameters, steps)
+    def _gradient(self, x: Columns, rows: Sequence[int] | None = None) -> list[Vector]:
+        def columns(f: Values) -> list[Vector]:
+            found = derivatives(f, self.state.parameters, self.state.steps)
             # Adding 0·d turns an infinite derivative into nan, so that its row gets no interval.
             return [formula(lambda d: d + 0 * d, column) for column in found]
 
-        return self._naming_x(columns, x)
+        return self._naming_x(columns, x, rows)
 
-    def _naming_x(self, evaluate: Callable[[Columns], T], x: Columns) -> T:
-        """Evaluate at all the x. If the user's function fails, say at which."""
-        try:
-            with without_warnings():
-                return evaluate(x)
-        except OUT_OF_DOMAIN as error:
-            if len(x[0]) > 1 and self.state.is_pointwise:
-                for row in range(len(x[0])):
-                    self._naming_x(evaluate, at_rows(x, [row]))
-            place = f" at x = {self.state.function.point(x, 0)}" if len(x[0]) == 1 else ""
-            raise FitError(f"the function raised {error!r}{place}: leave out that x") from error
+    def _naming_x(self, use: Callable[[Values], T], x: Columns, rows: Sequence[int] | None) -> T:
+        """Use f at all the x. If the user's function fails, say at which."""
+        function = self.state.function
+        with without_warnings():
+            try:
+                return use(function.at(x, rows, check=True))
+            except Exception as error:
+                found = function.first_failure(lambda x: use(function.at(x)), x)
+                cause = found[1] if found else error
+        place = (
+            f"at x = {function.point(x, found[0])}: leave out that x" if found else "for these x"
+        )
+        raise FitError(f"the function raised {cause!r} {place}") from cause
 
     def _columns(self, points: Gathered, name: str) -> Columns:
         return self._checked([floats(points, k, name) for k in range(self.x_terms.x_count)])
@@ -178,6 +171,9 @@ class FunctionCurve(Curve):
     def values(self, points: Gathered, name: str) -> Vector:
         return self._f(self._columns(points, name))
 
+    def _fitted_values(self, data: CurveData) -> Vector:
+        return self._f(*self.x_of(data))
+
     def _centres_and_terms(self, points: Gathered) -> tuple[Vector, list[Vector]]:
         x = self._columns(points, "xs")
         return self._f(x), self._gradient(x)
@@ -186,9 +182,7 @@ class FunctionCurve(Curve):
         return self.state.points, data.in_floats()
 
     def diagnose(self, data: CurveData) -> Diagnostics:
-        return self._diagnose_on(
-            self._gradient(self._columns(data.points, "x")), data, is_kink=self.state.is_kink
-        )
+        return self._diagnose_on(self._gradient(*self.x_of(data)), data, is_kink=self.state.is_kink)
 
     # Reading it backwards
 
@@ -197,8 +191,10 @@ class FunctionCurve(Curve):
             raise FitError("x_for reads a curve of one x: with rows of predictors, y has no one x")
         reading, (low, high) = float(y), self.state.ends
         self._checked([[low]])
-        found = roots.zeros(lambda xs: [f - reading for f in self._f_or_nan(xs)], self._grid())
-        x, *others = [*islice(found, 2)] or [nan]  # A second one is enough to refuse.
+        span, f = to_ratio(high) - to_ratio(low) or ONE, self._f_or_nan
+        # A second x is enough to refuse.
+        found = [*islice(roots.zeros(roots.less(f, reading), self._grid()), 2)]
+        x, *others = found or roots.beyond(f, reading, low, high, _FARTHEST) or [nan]
         if isnan(x):
             return NO_CALIBRATION
         if others:
@@ -214,8 +210,7 @@ class FunctionCurve(Curve):
                 return None
             return estimate and (estimate[0] - y, self.variance_at(estimate[1], reading_variance))
 
-        span = to_ratio(high) - to_ratio(low) or ONE
-        slope = roots.slope(self._f_or_nan, x, float(span))
+        slope = roots.slope(f, x, float(span))
         slope_squared = to_ratio(slope) * to_ratio(slope) if isfinite(slope) else UNDEFINED
         return calibrate_curve(to_ratio(x), slope_squared, gap_at, t, span, _FARTHEST)
 
@@ -234,11 +229,11 @@ class FunctionCurve(Curve):
 
     def _f_or_nan(self, xs: list[float]) -> list[float]:
         """f at each x, with nan where it fails, as it may between the points or beyond them."""
-        try:
-            with without_warnings():
-                return listed(self.state.function.at([xs])(self.state.parameters))
-        except OUT_OF_DOMAIN:
+        with without_warnings():
+            found = attempt(self.state.function.at([xs], check=True), self.state.parameters)
+        if isinstance(found, Exception):
             return [nan] if len(xs) == 1 else [self._f_or_nan([x])[0] for x in xs]
+        return [value if isfinite(value) else nan for value in listed(found)]
 
 
 class _AtParameters(Wrapped):

@@ -6,15 +6,16 @@ from ..._input.types import Number
 from ..._vectors import without_warnings
 from ...report import Document
 from ...results import storage
-from ..input.function import Function, attempt, is_pointwise
+from ..input.function import Function
+from ..input.probing import Sample, attempt, is_pointwise
 from .base import BaseCurve
-from .function_curve import FunctionCurve, Sample, State
+from .function_curve import FunctionCurve, State
 
 if TYPE_CHECKING:
     from ...report.equation import Equation
     from ...report.scene import Scene
 
-_FUNCTION_KEYS = "function", "names", "vectorized", "positional"
+_FUNCTION_KEYS = "function", "names", "positional", "takes_floats", "is_pointwise"
 
 
 class NonlinearFit(BaseCurve):
@@ -54,7 +55,7 @@ class NonlinearFit(BaseCurve):
         from .reports import CurveScene, WholeColumnScene
 
         curve = self._analysis
-        kind = CurveScene if curve.state.is_pointwise else WholeColumnScene
+        kind = CurveScene if curve.state.function.is_pointwise else WholeColumnScene
         names = curve.x_terms.x_names if self._takes_rows else ()
         scene = kind(self, curve, self._sources(x, "x"), y, weights, sigma, log, names)
         return scene, ParameterList(curve, with_errors=True)
@@ -64,25 +65,32 @@ class NonlinearFit(BaseCurve):
         return {
             **state._asdict(),
             **{key: getattr(state.function, key) for key in _FUNCTION_KEYS},
+            "vectorized": state.function.takes_arrays,
             "linear_fit": storage.dump_model(state.linear_fit),
             "points": storage.dump_totals(state.points),
             "sample": state.sample and tuple(state.sample),
         }
 
     def __setstate__(self, saved: dict[str, Any]) -> None:
-        points, parameters = storage.load_totals(saved["points"]), saved["parameters"]
-        function = Function(*[saved[key] for key in _FUNCTION_KEYS])
-        function = function._replace(takes_rows=points.terms.predictors is not None)
-        linear_fit = storage.load_model(saved["linear_fit"])
-        state = State(function, parameters, saved["steps"], linear_fit, points, saved["ends"], None)
-        if "sample" in saved:
-            found = {key: saved[key] for key in ("is_kink", "is_pointwise", "digest")}
-            state = state._replace(sample=saved["sample"] and Sample(*saved["sample"]), **found)
-        elif function.vectorized:  # Version 3 did not ask, so try the two x that it kept.
-            x = [list(state.ends)]
+        saved, points = {**saved}, storage.load_totals(saved["points"])
+        function = Function(saved["function"], saved["names"], saved["positional"])._replace(
+            takes_arrays=saved["vectorized"],
+            takes_floats=not saved["vectorized"],
+            takes_rows=points.terms.predictors is not None,
+        )
+        if "sample" not in saved:  # Version 3 did not ask, so try the two x that it kept.
+            x, parameters = [list(saved["ends"])], saved["parameters"]
             with without_warnings():
-                values = attempt(function, x, parameters)
-                state = state._replace(
-                    is_pointwise=bool(values and is_pointwise(function, x, parameters, values))
+                found = function.takes_floats or (
+                    not isinstance(values := attempt(function.at(x), parameters), Exception)
+                    and is_pointwise(function, x, parameters, values)
                 )
-        NonlinearFit.__init__(self, FunctionCurve(state))
+            saved |= {"is_pointwise": found, "sample": None, "is_kink": False, "digest": None}
+        saved.setdefault("takes_floats", saved["is_pointwise"])  # Version 4 did not say.
+        saved |= {
+            "function": function._replace(**{key: saved[key] for key in _FUNCTION_KEYS}),
+            "linear_fit": storage.load_model(saved["linear_fit"]),
+            "points": points,
+            "sample": saved["sample"] and Sample(*saved["sample"]),
+        }
+        NonlinearFit.__init__(self, FunctionCurve(State(*[saved[key] for key in State._fields])))

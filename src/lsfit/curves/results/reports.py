@@ -3,20 +3,25 @@
 from decimal import Decimal, localcontext
 from fractions import Fraction
 from math import inf, isfinite
+from typing import Any
 
+from ..._input.columns import Source
 from ..._input.types import Number
+from ..._vectors import extremes, listed
 from ...report import Document
 from ...report.equation import Equation
 from ...report.figures import CONSTANT_Y, DIGITS, NO_FREEDOM, NO_VALUE, Figures
 from ...report.notation import context, decimal_text
 from ...report.page import Cell
 from ...report.sampling import Samples, as_floats
-from ...report.scene import Scene
+from ...report.scene import Placed, Scene
 from ...report.summary import Measure, Summary
 from ...statistics.analysis import Analysis
+from ..input.data import CurveData
 from ..input.vectors import rows_of_extremes
 from .curve import Curve
 from .equations import FORMS, FULL_DIGITS, line_curve_equation, minimized
+from .function_curve import FunctionCurve
 from .kinds import InLogY, LineCurve, Relative
 
 _MOST_PIECES = 640  # A curve through the points alone is thinned to about this many.
@@ -122,13 +127,18 @@ class CurveScene(Scene):
 class WholeColumnScene(CurveScene):
     """For a function that has values only at the fitted x as a whole. They are joined by lines."""
 
+    _analysis: FunctionCurve
+
+    def _place(self, columns: list[list[Any]], ys: list[Any]) -> Placed:
+        self._given = columns, ys
+        return super()._place(columns, ys)
+
     def _sampled_curve(self) -> Samples:
-        x = as_floats(self.x)
-        points = sorted(
-            zip(
-                x, self._fitted_values(), *self._fit.mean_band([*zip(x)] if self._takes_rows else x)
-            )
-        )
+        (column,), ys = self._given
+        (x,), _ = self._analysis.x_of(CurveData.read([Source(column, "x")], ys, None, None, "omit"))
+        xs, (first, last) = [*zip(x)] if self._takes_rows else x, extremes(as_floats(self.x))
+        rows = zip(listed(x), self._fit.predict(xs), *self._fit.mean_band(xs))
+        points = sorted(row for row in rows if first <= row[0] <= last and isfinite(row[1]))
         step = len(points) // _MOST_PIECES + 1
         runs = [points[start : start + step] for start in range(0, len(points), step)]
         kept = {run[k] for run in runs for k in rows_of_extremes([point[1] for point in run])}

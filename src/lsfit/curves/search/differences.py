@@ -14,7 +14,7 @@ from sys import float_info
 from typing import Any
 
 from ..._vectors import Vector, extremes, filled, formula, norm
-from ..input.function import OUT_OF_DOMAIN
+from ..input.function import OUT_OF_DOMAIN, Values
 from .linearization import Derivative, Linearization, Trial
 from .problem import FunctionProblem
 
@@ -36,8 +36,6 @@ _LEAST_ERROR_GOAL = 1e-14  # Floats can give little better than this.
 _LEAST_KINK = 1e-5  # A smaller jump, as a share of the slope, may be rounding.
 _KINK_RANGE = 4**5  # A step shrinks by up to this factor to get clear of a kink.
 _MOST_BEND = 0.5  # The slope on one side may differ from the derivative by this share of it.
-
-Values = Callable[[list[float]], Vector]  # f at each x, given the parameters
 
 
 def derivatives(f: Values, parameters: list[float], steps: Sequence[float]) -> list[Vector]:

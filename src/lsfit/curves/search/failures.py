@@ -1,12 +1,12 @@
 """Why a user's function could not be fitted. Each cause has its own cure."""
 
 from collections.abc import Sequence
-from math import isfinite
-from typing import NoReturn
+from math import inf
 
-from ..._vectors import listed
+from ..._vectors import rows_failing
 from ...errors import FitError, SingularError
-from ..input.function import OUT_OF_DOMAIN, at_rows
+from ..input.data import CurveData
+from ..input.function import OUT_OF_DOMAIN
 from .differences import UNRESOLVED, CentralDifferences, ForwardDifferences
 from .linearization import Trial
 from .local import Outcome, at_edge, undetermined
@@ -15,30 +15,36 @@ from .problem import FunctionProblem, Stop
 _STILL_MOVING = 0.01  # The next step would change a parameter by this share of itself.
 
 
-def refuse_guess(problem: FunctionProblem, rows: Sequence[int]) -> NoReturn:
-    """Raise the error that names the first x where the function has no value."""
-    function, x, guess = problem.function, problem.x, problem.guess
+def trial_at_guess(problem: FunctionProblem, data: CurveData) -> Trial:
+    """The trial, or an error that names the first x where the function has no value."""
+    function, guess = problem.function, problem.guess
     at_guess = f"at the guess {function.describe(guess)}, the function"
-    cure = (
-        "change the guess or the function. If the curve has a limit at that x, as at a dose of 0, "
-        "have the function return that limit there"
-    )
-    # A function of arrays may need all of x, so it cannot be asked about one.
-    for some in [range(len(rows))] if function.vectorized else zip(range(len(rows))):
-        try:
-            values = function.at(at_rows(x, some))(guess)
-        except OUT_OF_DOMAIN as error:
-            place = f"x[{rows[some[0]]}] = {function.point(x, some[0])}"
-            place = (
-                "the array x: change the guess or the function"
-                if function.vectorized
-                else f"{place}: {cure}"
+    cure = "change the guess or the function"
+
+    def place(row: int) -> str:
+        text = f"x[{data.points.rows[row]}] = {function.point(x := data.float_xs(), row)}: {cure}"
+        limit = ". If the curve has a limit at 0, as at a dose of 0, have it return that limit"
+        return text + limit * any(column[row] == 0 for column in x)
+
+    try:
+        if trial := problem.trial(guess):
+            return trial
+        values = problem.model(guess)
+    except (TypeError, AttributeError) as error:
+        if function.takes_rows:
+            error.add_note(
+                "x came as a tuple of the predictors: unpack it, as in u, v = x. For a function "
+                "of one x, pass one column, such as x.ravel()"
             )
-            raise FitError(f"{at_guess} raised {error!r} for {place}") from error
-        for k, value in zip(some, listed(values)):
-            if not isfinite(value):
-                place = f"x[{rows[k]}] = {function.point(x, k)}"
-                raise FitError(f"{at_guess} returned no finite real number for {place}: {cure}")
+        raise
+    except OUT_OF_DOMAIN as error:
+        found = function.takes_floats and function.first_failure(
+            lambda x: function.at(x)(guess), data.float_xs()
+        )
+        where = place(found[0]) if found else f"the array x: {cure}"
+        raise FitError(f"{at_guess} raised {error!r} for {where}") from error
+    if rows := rows_failing(lambda value: abs(value) < inf, values):
+        raise FitError(f"{at_guess} returned no finite real number for {place(rows[0])}")
     raise FitError(f"{at_guess} misses y by more than floats can hold: rescale y, or the guess")
 
 

@@ -4,13 +4,14 @@ from collections.abc import Iterator
 from operator import sub
 from typing import NamedTuple
 
-from ..._vectors import Vector, filled, formula, numpy, without_warnings
+from ..._vectors import Vector, filled, formula, without_warnings
 from ...errors import SingularError
 from ..input.data import CurveData
-from ..input.function import Columns, Function, with_best_way
+from ..input.function import Function
 from ..input.parameters import Bounds
+from ..input.probing import probed
 from .differences import ForwardDifferences, bend, forward_difference, moved
-from .failures import in_words, no_minimum, refuse_guess
+from .failures import in_words, no_minimum, trial_at_guess
 from .linearization import Trial
 from .local import Outcome, local_minimum
 from .problem import FunctionProblem, Stop
@@ -27,7 +28,6 @@ class Minimum(NamedTuple):
 
     function: Function
     parameters: list[float]
-    x: Columns
     values: Vector
     residuals: Vector  # y − f
     derivatives: list[Vector]  # zeros for a parameter that is on a bound
@@ -36,7 +36,7 @@ class Minimum(NamedTuple):
 
 
 def find_minimum(
-    function: Function, guess: list[float], bounds: Bounds, data: CurveData, *, try_arrays: bool
+    function: Function, guess: list[float], bounds: Bounds, data: CurveData
 ) -> Minimum:
     """The minimum of Σw(y − f)² that the guess leads to. If none is found, it raises."""
     if len(data.y) < len(guess):
@@ -44,19 +44,15 @@ def find_minimum(
             f"fitting {in_words(function.names)} needs a point for each, "
             f"but the data have only {len(data.y)}"
         )
-    x, try_arrays = data.float_xs(), try_arrays and numpy() is not None and len(data.y) > 1
     with without_warnings():
-        if try_arrays:
-            function = with_best_way(function, x, guess)
-        whole = FunctionProblem(function, guess, bounds, x, data.float_y(), data.root_weights())
-        start = whole.trial(guess)
-        if start is None:
-            refuse_guess(whole, data.points.rows)
-        problem, end, stop = found = _first_minimum(whole, start)
-        parameters = found.trial.parameters
-        if try_arrays:  # A guess of 0 can hide a difference between the two ways.
-            with_best_way(function, whole.x, parameters)
-        residuals = formula(sub, whole.y, end.trial.values)
+        function = probed(function, data, guess)
+        problem, end, stop = found = _first_minimum(function, guess, bounds, data)
+        # A guess of 0 can hide that it needs the whole column. If so, it was called wrongly.
+        searched, function = function, probed(function, data, found.trial.parameters)
+        is_revealed = searched.is_pointwise and not function.is_pointwise
+        if is_revealed and (searched.takes_floats or data.has_dropped_rows):
+            problem, end, stop = found = _first_minimum(function, guess, bounds, data)
+        parameters, residuals = found.trial.parameters, formula(sub, problem.y, end.trial.values)
 
     columns, steps = [filled(residuals, 0.0)] * len(guess), [0.0] * len(guess)
     for k, derivative in zip(problem.free, end.derivatives):
@@ -64,7 +60,6 @@ def find_minimum(
     return Minimum(
         function,
         parameters,
-        whole.x,
         end.trial.values,
         residuals,
         columns,
@@ -73,11 +68,15 @@ def find_minimum(
     )
 
 
-def _first_minimum(problem: FunctionProblem, start: Trial) -> Outcome:
+def _first_minimum(
+    function: Function, guess: list[float], bounds: Bounds, data: CurveData
+) -> Outcome:
     """Search cautiously from the guess. If that fails, drop the caution, and try other starts.
 
     A minimum that is worse than where the first try ended would be a poor answer, so is passed by.
     """
+    problem = FunctionProblem(function, guess, bounds, data)
+    start = trial_at_guess(problem, data)
     first = local_minimum(problem, start, cautious=True)
     if first.is_minimum:
         return first

@@ -10,7 +10,9 @@ from sys import float_info
 from typing import Self
 
 from ..._vectors import Vector, formula, norm
-from ..input.function import OUT_OF_DOMAIN, Columns, Function
+from ..input.data import CurveData
+from ..input.function import OUT_OF_DOMAIN, Function
+from ..input.parameters import Bounds
 from ..input.vectors import dot, weighted
 from .linearization import Linearization, Trial
 
@@ -93,20 +95,14 @@ class FunctionProblem(Problem):
     """The user's function within its bounds. A trial has only the parameters that are `free`."""
 
     def __init__(
-        self,
-        function: Function,
-        guess: list[float],
-        bounds: list[tuple[float, float]],
-        x: Columns,
-        y: Vector,
-        root_weights: Vector | None,
+        self, function: Function, guess: list[float], bounds: Bounds, data: CurveData
     ) -> None:
-        vector = function.vector
+        y, root_weights, vector = data.float_y(), data.root_weights(), function.vector
         super().__init__(
             vector(y), None if root_weights is None else vector(root_weights), len(guess)
         )
-        self.function, self.guess, self.bounds, self.x = function, guess, bounds, [*map(vector, x)]
-        self._f = function.at(self.x)
+        self.function, self.guess, self.bounds = function, guess, bounds
+        self._f = function.at(*function.x_of(data))
         self.norm_of_y = self.norm(self.y)
         self.free: Sequence[int] = range(len(guess))
         self._held: dict[int, float] = {}
