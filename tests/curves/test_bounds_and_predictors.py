@@ -2,6 +2,7 @@
 
 import math
 import pickle
+import random
 from math import inf
 
 import pytest
@@ -11,7 +12,7 @@ from helpers.comparing import close, squeezed
 from helpers.everyday import AT_ITS_BEST, bounded_cases
 from helpers.peers import need
 from helpers.plots import marks
-from lsfit import FitError, fit_nonlinear
+from lsfit import FitError, SingularError, fit_nonlinear
 
 X, Y = range(7), [10, 6, 3.4, 1.9, 0.8, 0.3, -0.2]
 
@@ -33,68 +34,123 @@ def decay(x, a, k, c=0):
 )
 def test_a_bound_that_holds(bounds):
     fit = fit_nonlinear(X, Y, decay, [10, 0.5, 1], bounds=bounds)
-    figures = [*fit.coefficients[:2], *fit.coefficient_stderr[:2]]
-    assert [round(v, 6) for v in figures] == [10.151513, 0.570401, 0.312013, 0.032546]
-    assert fit.parameters["c"] == 0
+    figures = [*fit.coefficients[:2], *fit.coefficient_stderr]
+    assert [round(v, 6) for v in figures] == [10.151513, 0.570401, 0.454184, 0.068596, 0.368702]
+    assert fit.parameters["c"] == 0 and fit.df_resid == 4
 
 
 def test_scipys_bounds_object():
-    bounds = need("scipy.optimize").Bounds(0, inf)
-    assert fit_nonlinear(X, Y, decay, [10, 0.5, 1], bounds=bounds).coefficients[2] == 0
+    bounds = need("scipy.optimize").Bounds(0, [10.01, inf, inf])
+    assert fit_nonlinear(X, Y, decay, [10, 0.5, 1], bounds=bounds).coefficients[::2] == (10.01, 0)
 
 
+def only_inside(x, a, k, c):
+    return decay(x, a, k, c) if 0.1 <= c <= 2 else math.nan
+
+
+def mirrored(x, a, k, c):
+    return decay(x, a, k, 0.1 + abs(c - 0.1))
+
+
+@pytest.mark.parametrize("model", [decay, only_inside, mirrored])
 @pytest.mark.parametrize("copies", [1, 3])
 @pytest.mark.parametrize("noise", ["none", "weights", "sigma"])
-def test_every_other_figure_is_that_of_the_fit_with_the_parameter_fixed(noise, copies):
-    x, y = [*X] * copies, Y * copies
-    options = {"none": {}, "weights": {"weights": [1 + v for v in x]}, "sigma": {"sigma": 0.3}}[
-        noise
+def test_a_parameter_on_a_bound_counts_as_fitted_in_every_figure(noise, copies, model):
+    np, stats = need("numpy"), need("scipy.stats")
+    x, y = np.array([*X] * copies), np.array(Y * copies)
+    w = {"none": np.ones(len(x)), "weights": 1.0 + x, "sigma": np.full(len(x), 0.3**-2)}[noise]
+    options = {"none": {}, "weights": {"weights": w}, "sigma": {"sigma": 0.3}}[noise]
+    p, covariance = need("scipy.optimize").curve_fit(
+        lambda x, a, k, c: a * np.exp(-k * x) + c,
+        *[x, y, [10, 0.5, 1], w**-0.5, noise == "sigma"],
+        bounds=([-inf, -inf, 0.1], [inf, inf, 2]),
+        **AT_ITS_BEST,
+    )
+    (a, k, c), df, n = p, len(x) - 3, len(x)
+    slopes, e = (
+        np.array([np.exp(-k * x), -a * x * np.exp(-k * x), x**0]),
+        y - a * np.exp(-k * x) - c,
+    )
+    variance, sse = np.einsum("in,ij,jn->n", slopes, covariance, slopes), w @ e**2
+    s2, t = (1, stats.norm.ppf(0.975)) if noise == "sigma" else (sse / df, stats.t.ppf(0.975, df))
+    h, stderr = w * variance / s2, np.sqrt(np.diag(covariance))
+    deviance = sse - 2 if noise == "sigma" else n * np.log(2 * np.pi * sse / n) + n - sum(np.log(w))
+    expected = [
+        *[*p, *stderr, *covariance[2], c - t * stderr[2], df, sse, deviance + 8],
+        *[*(y - e - t * np.sqrt(variance)), *(y - e + t * np.sqrt(variance + s2 / w))],
+        *[y[2] - e[2] + t * variance[2] ** 0.5, *h, *(w * e * e * h / (1 - h) ** 2 / 3 / s2)],
     ]
-    reading = {"weight": 2} if noise == "weights" else {}
-    held = fit_nonlinear(x, y, decay, [10, 0.5, 1], bounds={"c": (0.1, 2)}, **options)
-    fixed = fit_nonlinear(x, y, lambda x, a, k: decay(x, a, k, 0.1), [10, 0.5], **options)
-    smaller = lsfit.fit_polynomial(x, y, 0, **options)
 
-    def figures(fit):
-        value, stderr, ends = fit.x_for(3, **reading)
-        checks = fit.diagnostics(x, y, **options)
-        return [
-            *[v for row in fit.table()[:2] for v in list(row.values())[1:]],
-            *[
-                fit.n,
-                fit.df_resid,
-                fit.sse,
-                fit.se,
-                fit.residual_sd,
-                fit.r_squared,
-                fit.aic,
-                fit.bic,
-            ],
-            *[*fit.covariance[0][:2], fit(9), *fit.predict(x), *fit.residuals(x, y)],
-            *[*fit.mean_interval(2), *fit.prediction_interval(2, **reading), value, stderr, *ends],
-            *[*fit.mean_band(x).low, *fit.prediction_band(x, **options).high],
-            *[*checks.leverage, *checks.studentized, *checks.cooks_distance, checks.durbin_watson],
-            *fit.compare(smaller, nested=True),
-            *[fit.chi2, fit.chi2_p_value] * (noise == "sigma"),
-        ]
-
+    held = fit_nonlinear(x, y, model, [10, 0.5, 1], bounds={"c": (0.1, 2)}, **options)
     for fit in (held, pickle.loads(pickle.dumps(held))):
-        assert figures(fit) == close(figures(fixed), 1e-6)
-        _, value, *undefined = fit.table()[2].values()
-        assert value == 0.1 and all(map(math.isnan, [*undefined, *fit.covariance[2]]))
-    summary = squeezed(held.summary())
-    assert "\nc 0.1 undefined" in summary and "'c' is on its bound, and taken as fixed" in summary
-    assert str(held).endswith("c = 0.1") and "c = 0.1</text>" in str(held.plot(x, y))
+        checks = fit.diagnostics(x, y, **options)
+        assert [
+            *[*fit.coefficients, *fit.coefficient_stderr, *fit.covariance[2]],
+            *[fit.table()[2]["low"], fit.df_resid, fit.sse, fit.aic],
+            *[*fit.mean_band(x).low, *fit.prediction_band(x, **options).high],
+            *[fit.mean_interval(2).high, *checks.leverage, *checks.cooks_distance],
+        ] == close(expected, 1e-5)
+        assert fit.compare(lsfit.fit_polynomial(x, y, 0, **options), nested=True).df == 2
+        assert "'c' is on its bound. The errors" in str(fit.summary())
+    assert str(held).endswith("c = 0.1") and "c = 0.10 &#177; 0." in str(held.plot(x, y))
+
+
+@pytest.mark.parametrize("inside", [0, 0.25, 0.5, 1, 2])
+def test_intervals_cover_near_a_bound(inside):
+    """The true background is this many of its standard errors, which is 0.2, inside the bound."""
+    rng, x, covered = random.Random(inside), [k / 2 for k in range(13)], [0, 0]
+    for _ in range(400):
+        y = [decay(v, 10, 0.5, 0.2 * inside) + rng.gauss(0, 0.23) for v in x]
+        fit = fit_nonlinear(x, y, decay, [10, 0.5, 1], bounds={"c": (0, None)})
+        for k, (true, (low, high)) in enumerate(zip([10, 0.5], fit.coefficient_intervals())):
+            covered[k] += low < true < high
+    assert min(covered) >= 0.93 * 400
 
 
 def test_every_parameter_on_a_bound():
     x, y = [*X] * 2, Y * 2
-    fit = fit_nonlinear(x, y, decay, [5, 2], bounds=([0, 1], [6, 3]))
-    sse = sum((b - decay(a, 6, 1)) ** 2 for a, b in zip(x, y))
-    assert fit.coefficients == (6, 1) and fit.df_resid == 14 and fit.sse == close(sse)
-    assert fit.mean_interval(0) == (6, 6) and fit.mean_band(x).low == fit.predict(x)
-    assert fit.diagnostics(x, y).leverage == [0] * 14 and fit.x_for(6 / math.e).value == close(1)
-    assert "'a', 'k' are on their bounds" in str(fit.summary()) and fit.plot(x, y)
+    fit = fit_nonlinear(x, y, lambda x, a, b: a + b * x, [1, -3], bounds=([0, -4], [2, -2]))
+    sse, line = sum((b - 2 + 2 * a) ** 2 for a, b in zip(x, y)), lsfit.fit_line(x, y)
+    assert fit.coefficients == (2, -2) and fit.df_resid == 12 and fit.sse == close(sse)
+    scale = (sse / line.sse) ** 0.5
+    assert list(fit.coefficient_stderr) == close([scale * v for v in line.coefficient_stderr])
+    assert "'a', 'b' are on their bounds" in str(fit.summary()) and fit.plot(x, y)
+
+
+@pytest.mark.parametrize("n", [5, 14])
+def test_a_residual_that_a_bound_makes_larger_than_any_scatter(n):
+    x, y = [*range(1, n), 200], [*[0.1] * (n - 1), -50]
+    fit = fit_nonlinear(x, y, lambda x, a: a * x, [1], bounds=(0, inf))
+    *others, last = fit.diagnostics(x, y).studentized
+    assert all(0 < value < 0.1 for value in others) and math.isnan(last)
+
+
+@pytest.mark.parametrize("power", [0.5, 1.5, 2])
+def test_a_derivative_of_0_or_infinity_leaves_the_parameter_fixed(power):
+    fit = fit_nonlinear(
+        X, Y, lambda x, a, k, c: decay(x, a, k, c**power), [10, 0.5, 1], bounds={"c": (0, inf)}
+    )
+    assert [round(v, 6) for v in fit.coefficient_stderr[:2]] == [0.312013, 0.032546]
+    _, value, *undefined = fit.table()[2].values()
+    assert value == 0 and all(map(math.isnan, [*undefined, *fit.covariance[2]]))
+    assert fit.df_resid == 5 and sum(fit.diagnostics(X, Y).leverage) == close(2)
+    assert "'c' is on its bound, and taken as fixed" in squeezed(fit.summary())
+
+
+@pytest.mark.parametrize("guess", [[1, 1, 2], [50, 1, 5], [1, 1, 0], [1, 1, 10]])
+def test_a_bound_hides_no_redundant_parameter(guess):
+    y, bounds = [1.1, 1.6, 2.8, 4.4, 7.5, 12.1, 20.3, 33], {"t0": (0, 10)}
+    with pytest.raises(SingularError, match="'a' and 't0'"):
+        fit_nonlinear(range(8), y, lambda t, a, k, t0: decay(t0 - t, a, k), guess, bounds=bounds)
+
+
+def test_a_peak_that_is_absent():
+    def peaks(x, h, c, h2, c2):
+        return h * math.exp(-((x - c) ** 2) / 2) + h2 * math.exp(-((x - c2) ** 2) / 2)
+
+    y = [0.05, 0.7, 3, 5, 3.1, 0.6, 0.05, -0.1, -0.05, -0.1, -0.05, 0]
+    with pytest.raises(SingularError, match="'h2' reached its bound, where 'c2' has no effect"):
+        fit_nonlinear(range(12), y, peaks, [4, 3, 1, 8], bounds={"h": (0, inf), "h2": (0, inf)})
 
 
 @pytest.mark.parametrize("guess", [[10, 0.5, -5], [0, 0.5, 5], [20, 0.01, 0]])
@@ -148,7 +204,7 @@ def test_bounded_everyday_models_reach_scipys_best():
         peer, _ = curve_fit(function, x, y, guess, bounds=(lows, highs), **AT_ITS_BEST)
         assert all(a <= b <= c for a, b, c in zip(lows, fit.coefficients, highs))
         assert case.sse(fit.coefficients) <= case.sse(peer) * (1 + 1e-8), case.name
-        held += fit.df_resid > len(x) - len(guess)
+        held += any(value in (*lows, *highs) for value in fit.coefficients)
     assert held > 80
 
 

@@ -1,11 +1,13 @@
 """Kinks, rates of the wrong sign, and searches that must fail quickly and say why."""
 
+import contextlib
 import math
 import random
 from math import exp
 
 import pytest
 
+from helpers import more_garbow_hillstrom as mgh
 from helpers.comparing import close
 from helpers.everyday import GUESSES, cases
 from helpers.peers import need
@@ -62,7 +64,8 @@ def test_a_knot_on_a_point_where_sse_is_flat_on_one_side(k):
     assert fit.sse == close(with_knot_at(hinge, range(8), y, 4).sse, 1e-8)
 
 
-@pytest.mark.parametrize("seed", range(150))
+# For the last three seeds, the first run of the simplex collapses short of the minimum.
+@pytest.mark.parametrize("seed", [*range(150), 984, 2124, 3888])
 def test_seeded_hinges_and_plateaus(seed):
     rng = random.Random(seed)
     model, true, scatter = [(hinge, [2, 0.5, 1.5, 4], 0.25), (plateau, [10, 5, 4], 1.5)][seed % 2]
@@ -111,8 +114,8 @@ def test_a_rate_of_the_wrong_sign(x, y, model, guess, expected):
 
 
 def test_the_other_sign_is_not_tried_outside_the_bounds():
-    with pytest.raises(FitError, match="ran off"):
-        fit_nonlinear(range(6), [3, 4, 7, 12, 21, 37], decay, [1, 1, 1], bounds={"k": (0, 9)})
+    with pytest.raises(FitError, match=r"ran off.* a finite bound"):
+        fit_nonlinear(range(6), [3, 4, 7, 12, 21, 37], decay, [1, 1, 1], bounds={"k": (0, None)})
 
 
 def test_parameters_that_run_off_are_named_quickly():
@@ -153,6 +156,19 @@ def test_the_edge_of_the_domain():
     assert fit_nonlinear(*data, bounds={"x0": (None, 1)}).coefficients == (close(a), 1)
 
 
+@pytest.mark.parametrize("seed", range(1, 125, 2))
+def test_a_bound_at_the_edge_of_the_domain(seed):
+    rng = random.Random(seed)
+    x = range(1, rng.choice([7, 21]))
+    _, *y = [math.sqrt(v - 1) + rng.gauss(0, 0.05) for v in x]
+    guess, bounds = [1, rng.choice([0, 0.9, -3, 1])], {"x0": (None, 1)}
+    fit = fit_nonlinear(x, [0, *y], lambda x, a, x0: a * math.sqrt(x - x0), guess, bounds=bounds)
+    assert (
+        fit.sse <= Reference([[0, math.sqrt(v)] for v in x[:-1]], y, intercept=False).sse * 1.000001
+    )
+    assert math.isnan(fit.coefficient_stderr[1]) == (fit.coefficients[1] > 1 - 1e-9)
+
+
 @pytest.mark.parametrize(
     ("model", "guess", "names"),
     [
@@ -175,7 +191,7 @@ def test_one_limit_covers_the_work_of_every_try(monkeypatch):
     calls = []
     with pytest.raises(FitError, match="ran off"):
         fit_nonlinear(range(6), [3, 4, 7, 12, 21, 37], counted(decay, calls), [1, 1, 1])
-    assert 100 < len(calls) / 6 < 200  # The limit is 100, and to find the cause takes more.
+    assert 100 < len(calls) / 6 < 300  # The limit is 100, and to find the cause takes more.
 
 
 @pytest.mark.filterwarnings("ignore")  # SciPy warns.
@@ -214,7 +230,7 @@ def test_everyday_models_beside_curve_fit():
             lambda x, a, b, c: a if x < c else b,
             [1, 9, 5.5],
             FitError,
-            "has no jumps|flat at the guess",
+            "jumps as 'c' moves",
         ),
         (lambda x, a, b: b - a * a * x, [1, 1], FitError, r"b = 18\b"),
         (lambda x, a, b: a * x + b if a < 1.5 else len(a), [1, 1], TypeError, "has no len"),
@@ -239,3 +255,76 @@ def test_a_function_with_noise_as_from_a_solver():
         else:
             assert found == close(fit_nonlinear(x, y, function, guess).sse, 1e-3)
     assert refused <= 2
+
+
+@pytest.mark.parametrize("at", [4.5, 4, 1800000004.5])
+def test_the_place_of_a_jump(at):
+    x, y = [int(at) - 4 + k for k in range(9)], [1, 1.1, 0.9, 1, 1, 5, 5.1, 4.9, 5]
+    with pytest.raises(SingularError, match=r"jumps as 'at' moves.* no derivative.* each place"):
+        fit_nonlinear(x, y, lambda x, low, high, at: low if x < at else high, [1, 5, at])
+
+
+def test_a_slow_search_is_not_said_to_have_a_limit():
+    y = [round(2 + 3000 * math.log1p(x / 3000), 4) for x in range(10)]
+    try:
+        fit = fit_nonlinear(range(10), y, lambda x, a, b, c: a * math.log(x + b) + c, [1, 1, 1])
+    except FitError as error:
+        assert "limit of the model" not in str(error)
+    else:
+        assert list(fit.coefficients) == close([3018.49, 3018.51, -24183.7], 1e-5)
+
+
+def two_hinges(x, a, b, c, d, k, m):
+    return hinge(x, a, b, c, k) + d * max(x - m, 0)
+
+
+def two_peaks(x, a, b, k, m):
+    return a * exp(-((x - k) ** 2) / 2) + b * exp(-((x - m) ** 2) / 2)
+
+
+def rough_guesses():
+    """Knots and peaks are guessed anywhere, on the data or off them."""
+    y = [0.9, 1.9, 3, 4.2, 2.8, 2.2, 0.8, 0.2, 1.2, 2.1, 3]
+    for guess in [1, 1, -1, 3, 1, 12], [1, 1, -1, -1, 6, 0], [-1, 1, -2, 2, 12, 4]:
+        yield two_hinges, y, guess
+    for seed in range(30):
+        rng = random.Random(seed)
+        model, true = (two_hinges, [1, 1, -2, 2, 3, 7]) if seed % 3 else (two_peaks, [5, 2, 3, 7])
+        y = [round(model(x, *true) + rng.gauss(0, 0.15), 1) for x in range(11)]
+        factors = [rng.choice([1, -1, 3, value]) for value in true[:-2]]
+        yield model, y, [*factors, rng.randint(-4, 14), rng.randint(-4, 14)]
+
+
+def test_no_fit_from_a_rough_guess_is_worse_than_the_guess_or_undetermined():
+    returned = 0
+    for model, y, guess in rough_guesses():
+        try:
+            found = fit_nonlinear(range(11), y, model, guess).coefficients
+        except FitError:
+            continue
+        before, after = (
+            sum((v - model(x, *p)) ** 2 for x, v in enumerate(y)) for p in (guess, found)
+        )
+        assert after <= before and max(map(abs, found)) < 1e6
+        returned += 1
+    assert returned >= 12
+
+
+def test_a_restart_that_is_swamped_by_rounding_is_passed_by(monkeypatch):
+    monkeypatch.setattr("lsfit.curves.search.minimum._COLLINEAR", 0)
+    test_no_fit_from_a_rough_guess_is_worse_than_the_guess_or_undetermined()
+
+
+@pytest.mark.parametrize(("residuals", "start", "least"), mgh.SOLVED)
+def test_more_garbow_and_hillstrom(residuals, start, least):
+    assert mgh.solve(residuals, start).sse == pytest.approx(least, rel=1e-5, abs=1e-20)
+
+
+@pytest.mark.parametrize(("residuals", "start", "least"), mgh.HARD)
+def test_their_hard_problems_get_the_minimum_or_a_refusal(residuals, start, least):
+    with contextlib.suppress(FitError):
+        assert mgh.solve(residuals, start).sse == pytest.approx(least, rel=1e-5, abs=1e-20)
+
+
+def test_a_guess_that_is_the_minimum_of_residuals_fitted_to_zeros():
+    assert list(mgh.solve(mgh.gulf, [50, 25, 1.5]).coefficients) == close([50, 25, 1.5])

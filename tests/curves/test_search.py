@@ -17,6 +17,7 @@ from helpers.minimum import distance, true_minimum
 from helpers.nist_nonlinear import RUNS, digits
 from helpers.peers import need
 from lsfit import FitError, SingularError, fit_nonlinear
+from lsfit.curves.search import problem
 
 # Each model is made from a library: math, numpy or mpmath.
 
@@ -63,7 +64,8 @@ def readings(model, x, parameters, scatter, seed=1):
 
 
 @pytest.mark.parametrize("vectorized", [False, True])
-def test_nist(vectorized):
+def test_nist(vectorized, monkeypatch):
+    monkeypatch.setattr(problem, "MOST_ROUNDS", 0.55 * problem.MOST_ROUNDS)  # to leave a margin
     reached = []
     for name, start in RUNS:
         p = nist_nonlinear.problem(name, need("numpy") if vectorized else None)
@@ -302,6 +304,14 @@ def test_a_function_that_fails_at_the_guess():
             fit(model, vectorized=True)
     with pytest.raises(FitError, match=r"raised ValueError.* for the array x"):
         fit(lambda x, a: a if x > 1 else 0, vectorized=True)
+
+
+def test_many_points_need_the_central_differences_only_once():
+    np, sizes = need("numpy"), []
+    x = np.linspace(0, 20, 100_000)
+    y = decay(np)(x, 400, 5, 20) + np.random.default_rng(1).normal(0, 3, len(x))
+    fit_nonlinear(x, y, lambda x, *p: sizes.append(np.size(x)) or decay(np)(x, *p), [300, 4, 10])
+    assert sum(sizes) < 47 * len(x)  # They take 12 of these evaluations.
 
 
 def test_memory_is_in_proportion_to_points_times_parameters():

@@ -3,6 +3,7 @@
 Each is a function that gives the residuals, with its standard start and the least SSE near that.
 """
 
+from functools import lru_cache
 from math import atan2, cos, exp, log, pi, prod, sin, sqrt
 
 from lsfit import fit_nonlinear
@@ -95,15 +96,15 @@ SOLVED = [
     (gulf, [5, 2.5, 0.15], 0),
     (box, [0, 10, 20], 0),
     (wood, [-3, -1, -3, -1], 0),
-    (brown_and_dennis, [25, 5, -5, -1], 85822.2),
     (watson, [0] * 6, 2.28767e-3),
     (penalty, [1, 2, 3, 4], 2.24997e-5),
     (variably_dimensioned, [1 - j / 10 for j in range(1, 11)], 0),
     (brown_almost_linear, [0.5] * 10, 0),
     (broyden_tridiagonal, [-1] * 10, 0),
 ]
-# At these minima the derivatives are collinear, so the parameters have no errors.
-SINGULAR = [
+# The first has huge residuals. At the other minima the derivatives are collinear.
+HARD = [
+    (brown_and_dennis, [25, 5, -5, -1], 85822.2),
     (freudenstein_and_roth, [0.5, -2], 48.9842),
     (jennrich_and_sampson, [0.3, 0.4], 124.362),
     (powell_singular, [3, -1, 0, 1], 0),
@@ -112,7 +113,7 @@ SINGULAR = [
 
 def solve(residuals, start):
     """Fit the residuals to zeros, with the number of each as x."""
-    count = len(residuals(*start))
+    count, residuals = len(residuals(*start)), lru_cache(1)(residuals)
     return fit_nonlinear(
         range(count), [0] * count, lambda i, *p: residuals(*p)[int(i)], start, vectorized=False
     )

@@ -85,7 +85,7 @@ def _read_other(value: Any, place: str) -> Pair | None:
     refuse_lazy(value, place)
     cure = "pass an int, float, Fraction, Decimal or decimal text"
     if isinstance(value, (complex, loaded("numpy", "complexfloating"))):
-        cure = "fit the real and imaginary parts separately"
+        cure = "stack the real and imaginary parts, with a 0/1 predictor to tell them apart"
     elif is_array or isinstance(value, (list, tuple)):
         cure = "pass one number (predict takes many x, and fit_multiple rows of predictors)"
     raise TypeError(f"{place} is {shown(value)}, not a real number: {cure}")

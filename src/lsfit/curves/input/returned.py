@@ -8,7 +8,7 @@ from ..._input.libraries import loaded, masked_rows, refuse_units
 from ..._vectors import Vector, extremes, numpy, rows_failing
 from ...errors import FitError
 
-# Two ways to the same values may differ by these shares of the values' range and of their size.
+# Two ways to the same values may differ by these fractions of the values' range and of their size.
 _OF_RANGE, _OF_SIZE = 1e-6, 1e-12
 
 

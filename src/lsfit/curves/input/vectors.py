@@ -49,7 +49,7 @@ def least_positive(vector: Vector) -> float:
 
 
 def at_least(vector: Vector, least: float) -> Vector:
-    """The vector, with `least` in place of each smaller value."""
+    """max(v, least), for each row."""
     if isinstance(vector, list):
         return [value if value > least else least for value in vector]
     return vector.clip(least, None)

@@ -117,14 +117,14 @@ class Curve(Analysis, ABC):
         check_fitted(totals, points.with_arrays(), points.sigma)
 
     def _diagnose_on(
-        self, columns: list[Vector], data: CurveData, *, is_kink: bool = False
+        self, columns: list[Vector], data: CurveData, *, no_step: bool = False
     ) -> Diagnostics:
         """The diagnostics of the residuals, fitted on these derivatives."""
         residuals = self.residuals(data)
         model = model_of(terms_of(1, len(columns)), data.weighted(columns, residuals), ZERO)
         fitted = [k for k, term in enumerate(self.listed, 1) if term in self.solution.fitted]
         solution = model.solve(fitted)
-        linear = Analysis(model, NoStep(solution) if is_kink else solution)
+        linear = Analysis(model, NoStep(solution) if no_step else solution)
         return diagnose(LinearPart(linear, self), data.weighted(columns, residuals))
 
     def band(

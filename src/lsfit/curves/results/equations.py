@@ -129,7 +129,7 @@ def _rounded(fit: Analysis, k: int, least_digits: int) -> Decimal:
     """Parameter k, with the fewest digits that keep the curve within the tolerance.
 
     An error d in it moves the curve by d times the derivative ∂f/∂pₖ, whose sum of squares is
-    the total (k, k). A parameter on a bound has no derivative, and is printed in full.
+    the total (k, k). A parameter that is fixed has no derivative, and is printed in full.
     """
     value, y = fit.solution.coefficient(k), fit.y_totals.terms.y
     if not (derivative_squares := fit.model.totals.total(k, k)):

@@ -41,13 +41,19 @@ class State(NamedTuple):
 
     function: Function
     parameters: list[float]
-    steps: list[float]  # of the differences; 0 for a parameter that is on a bound
+    steps: list[float]  # of the differences; 0 for a parameter that is fixed on a bound
+    sides: list[int]  # 1 for a parameter on its lower bound, −1 on its upper, and else 0
     linear_fit: Model  # of the residuals on the derivatives
     points: Totals  # of x and y
     ends: tuple[float, float]  # of the first x
     sample: Sample | None
-    is_kink: bool = False  # If so, the linear fit has a step left, which would not lower SSE.
-    digest: str | None = None  # of the whole column of x, if the function depends on that
+    is_kink: bool
+    digest: str | None  # of the whole column of x, if the function depends on that
+
+    @property
+    def has_step_left(self) -> bool:
+        """At a kink or a bound, the linear fit still has a step, which is not to be taken."""
+        return self.is_kink or any(self.sides)
 
 
 class FunctionCurve(Curve):
@@ -60,7 +66,7 @@ class FunctionCurve(Curve):
     @classmethod
     def at(cls, minimum: Minimum, data: CurveData, x_terms: Terms) -> Self:
         """Make the last linear fit, exactly, and note what is needed to know the function again."""
-        function, parameters, values, residuals, columns, steps, is_kink = minimum
+        function, parameters, values, residuals, columns, steps, sides, is_kink = minimum
         terms = terms_of(1, len(parameters)).labelled(function.names)
         linear_fit = model_of(terms, data.weighted(columns, residuals), ZERO)
         points, ends = totals_of(data.in_floats(), x_terms), extremes(data.float_xs()[0])
@@ -68,11 +74,22 @@ class FunctionCurve(Curve):
         sample = sample_of(x, rows, values, columns)
         digest = None if function.is_pointwise else _digest(x)
         return cls(
-            State(function, parameters, steps, linear_fit, points, ends, sample, is_kink, digest)
+            State(
+                function,
+                parameters,
+                steps,
+                sides,
+                linear_fit,
+                points,
+                ends,
+                sample,
+                is_kink,
+                digest,
+            )
         )
 
     def _with_parameters(self, solution: Solution) -> Solution:
-        return _AtParameters(NoStep(solution) if self.state.is_kink else solution, self.state)
+        return _AtParameters(NoStep(solution) if self.state.has_step_left else solution, self.state)
 
     def covariance(self, i: int, j: int) -> Quantity:
         is_free = self.state.steps[i - 1] and self.state.steps[j - 1]
@@ -125,7 +142,7 @@ class FunctionCurve(Curve):
 
     def _gradient(self, x: Columns, rows: Sequence[int] | None = None) -> list[Vector]:
         def columns(f: Values) -> list[Vector]:
-            found = derivatives(f, self.state.parameters, self.state.steps)
+            found = derivatives(f, self.state.parameters, self.state.steps, self.state.sides)
             # Adding 0·d turns an infinite derivative into nan, so that its row gets no interval.
             return [formula(lambda d: d + 0 * d, column) for column in found]
 
@@ -182,7 +199,9 @@ class FunctionCurve(Curve):
         return self.state.points, data.in_floats()
 
     def diagnose(self, data: CurveData) -> Diagnostics:
-        return self._diagnose_on(self._gradient(*self.x_of(data)), data, is_kink=self.state.is_kink)
+        return self._diagnose_on(
+            self._gradient(*self.x_of(data)), data, no_step=self.state.has_step_left
+        )
 
     # Reading it backwards
 
@@ -249,8 +268,8 @@ class _AtParameters(Wrapped):
         self._parameters, self._steps = state.parameters, state.steps
 
     def coefficient(self, k: int) -> Quantity:
-        is_on_bound = k > 0 and not self._steps[k - 1]
-        return to_ratio(self._parameters[k - 1]) if k in self.fitted or is_on_bound else ZERO
+        is_fixed = k > 0 and not self._steps[k - 1]
+        return to_ratio(self._parameters[k - 1]) if k in self.fitted or is_fixed else ZERO
 
 
 def _digest(x: Sequence[Vector]) -> str:

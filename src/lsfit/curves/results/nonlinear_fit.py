@@ -44,9 +44,9 @@ class NonlinearFit(BaseCurve):
 
     def summary(self, level: Number = 0.95) -> Document:
         """The table of parameters and the measures of fit, as text or, in a notebook, HTML."""
-        from .reports import CurveSummary
+        from .reports import FunctionSummary
 
-        return CurveSummary(self._analysis, self._equation(), level).document()
+        return FunctionSummary(self._analysis, self._equation(), level).document()
 
     def _picture(
         self, x: Any, y: Any, weights: Any, sigma: Any, log: str
@@ -86,7 +86,8 @@ class NonlinearFit(BaseCurve):
                     and is_pointwise(function, x, parameters, values)
                 )
             saved |= {"is_pointwise": found, "sample": None, "is_kink": False, "digest": None}
-        saved.setdefault("takes_floats", saved["is_pointwise"])  # Version 4 did not say.
+        if "sides" not in saved:  # Version 4 took every parameter on a bound as fixed.
+            saved |= {"sides": [0] * len(saved["steps"]), "takes_floats": saved["is_pointwise"]}
         saved |= {
             "function": function._replace(**{key: saved[key] for key in _FUNCTION_KEYS}),
             "linear_fit": storage.load_model(saved["linear_fit"]),

@@ -12,7 +12,7 @@ from ...report import Document
 from ...report.equation import Equation
 from ...report.figures import CONSTANT_Y, DIGITS, NO_FREEDOM, NO_VALUE, Figures
 from ...report.notation import context, decimal_text
-from ...report.page import Cell
+from ...report.page import Cell, verbatim
 from ...report.sampling import Samples, as_floats
 from ...report.scene import Placed, Scene
 from ...report.summary import Measure, Summary
@@ -35,15 +35,18 @@ def _poor_fit(curve: Analysis) -> str:
     return f"the mean of y fits better than this curve: try another {cure}"
 
 
+def _on_bounds(names: list[str]) -> str:
+    return f"{', '.join(names)} {'is on its bound' if len(names) == 1 else 'are on their bounds'}"
+
+
 class _CurveFigures(Figures):
     def _causes_of_nan(self) -> dict[str, bool]:
         fit = self.shown
         held = [
             repr(name) for k, name in zip(fit.listed, fit.terms) if k not in fit.solution.fitted
         ]
-        are = "is on its bound" if len(held) == 1 else "are on their bounds"
         return {
-            f"{', '.join(held)} {are}, and taken as fixed there": bool(held),
+            f"{_on_bounds(held)}, and taken as fixed there": bool(held),
             NO_FREEDOM: not fit.df_resid,
             CONSTANT_Y: fit.y_is_constant,
         }
@@ -61,6 +64,17 @@ class CurveSummary(Summary):
     def notes(self) -> list[Cell]:
         remark = _poor_fit(self.fit)
         return [*[f"{remark.capitalize()}."] * bool(remark), *super().notes()]
+
+
+class FunctionSummary(CurveSummary):
+    fit: FunctionCurve
+
+    def notes(self) -> list[Cell]:
+        state = self.fit.state
+        triples = zip(self.fit.terms, state.sides, state.steps)
+        names = [repr(name) for name, side, step in triples if side and step]
+        note = verbatim(f"{_on_bounds(names)}. The errors and intervals ignore bounds.")
+        return [*[note] * bool(names), *super().notes()]
 
 
 class _LineCurveSummary(CurveSummary):

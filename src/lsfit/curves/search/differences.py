@@ -8,8 +8,8 @@ is the weighted norm of the change that they make in f. ε is the spacing of flo
 
 from collections.abc import Callable, Sequence
 from functools import lru_cache, partial
-from math import frexp, inf, ldexp, sqrt, ulp
-from operator import sub
+from math import copysign, frexp, hypot, inf, ldexp, sqrt, ulp
+from operator import mul, sub
 from sys import float_info
 from typing import Any
 
@@ -18,49 +18,57 @@ from ..input.function import OUT_OF_DOMAIN, Values
 from .linearization import Derivative, Linearization, Trial
 from .problem import FunctionProblem
 
-UNRESOLVED = 0.01  # A derivative whose relative error is above this tells nothing.
-
 _EPSILON = float_info.epsilon
-# The variation of f is taken as at least this share of f. A smaller share would call for a step
+# The variation of f is taken as at least this fraction of f. Less would call for a step
 # whose forward difference has under 2 correct digits.
 _LEAST_VARIATION = 1e-12
 _NEAR_ENOUGH = 30  # A step may miss the effect, or the error, that it aims at by this factor.
 _LONGEST_JUMP = 1e4  # One try multiplies or divides a forward step by at most this.
 _FORWARD_TRIES = 16  # With the longest jumps, these cover 64 decades.
-# A central step is about this many times a forward one. As shares of the distance over which f
+# A central step is about this many times a forward one. Relative to the distance over which f
 # bends, the best steps are about ε^(1/5) and ε^(1/2).
 _CENTRAL_OVER_FORWARD = 2.0**14
 _CENTRAL_TRIES = 30  # Each multiplies or divides the step by 4, so these cover 18 decades.
 _ERROR_GOAL = 1e-10  # the relative error that central differences aim to get below
 _LEAST_ERROR_GOAL = 1e-14  # Floats can give little better than this.
-_LEAST_KINK = 1e-5  # A smaller jump, as a share of the slope, may be rounding.
+_LEAST_KINK = 1e-5  # A smaller relative change may be rounding.
 _KINK_RANGE = 4**5  # A step shrinks by up to this factor to get clear of a kink.
-_MOST_BEND = 0.5  # The slope on one side may differ from the derivative by this share of it.
+_BISECTIONS = 50  # These narrow the place of a jump to a few floats.
+_MOST_BEND = 0.5  # The slope on one side may differ from the derivative by this fraction.
 
 
-def derivatives(f: Values, parameters: list[float], steps: Sequence[float]) -> list[Vector]:
+def derivatives(
+    f: Values, parameters: list[float], steps: Sequence[float], sides: Sequence[int]
+) -> list[Vector]:
     """The column of ∂f/∂p for each parameter p, by differences with its step; zeros if that is 0.
 
-    >>> derivatives(lambda p: [p[0] ** 3, 10 * p[0] ** 3], [2.0], [0.25])
+    >>> derivatives(lambda p: [p[0] ** 3, 10 * p[0] ** 3], [2.0], [0.25], [0])
     [[12.0, 120.0]]
     """
     return [
-        formula(richardson, *[central_difference(f, parameters, k, h) for h in (step, 2 * step)])
+        formula(richardson, *[difference(f, parameters, k, side, h) for h in (step, 2 * step)])
         if step
         else filled(f(parameters), 0.0)
-        for k, step in enumerate(steps)
+        for k, (step, side) in enumerate(zip(steps, sides))
     ]
 
 
-def central_difference(f: Values, parameters: list[float], k: int, step: float) -> Vector:
-    """(f(p + h) − f(p − h)) / 2h for parameter k. Its error is in proportion to h²."""
+def difference(f: Values, parameters: list[float], k: int, side: int, step: float) -> Vector:
+    """∂f/∂p for parameter k, with an error in proportion to h².
+
+    It is (f(p + h) − f(p − h)) / 2h. On a bound, `side` is 1 or −1 and points inward, and it is
+    (4·f(p + h) − f(p + 2h) − 3·f(p)) / 2h for an h of that sign.
+    """
+    if side:
+        h, values = side * step, [f(moved(parameters, k, m * side * step)) for m in (0, 1, 2)]
+        return formula(lambda at, near, far: (4 * (near - at) - (far - at)) / (2 * h), *values)
     above, below = moved(parameters, k, step), moved(parameters, k, -step)
     width = above[k] - below[k]  # It is 2h, unless p ± h was rounded.
     return formula(lambda high, low: (high - low) / width, f(above), f(below))
 
 
 def richardson(narrow: Any, wide: Any) -> Any:
-    """Richardson's extrapolation of the central differences with the steps h and 2h.
+    """Richardson's extrapolation of the differences with the steps h and 2h.
 
     The second has 4 times the error of the first, so they differ by 3 times that error.
     Taking it away leaves an error in proportion to h⁴.
@@ -82,7 +90,7 @@ def forward_difference(
 def bend(
     problem: FunctionProblem, trial: Trial, k: int, derivative: Derivative, step: float
 ) -> float:
-    """By what share of the derivative the slope over this step of parameter k differs from it."""
+    """The relative gap between the derivative and the slope over this step of parameter k."""
     slope, length = forward_difference(problem, trial, k, step), norm(derivative.weighted)
     if slope is None or not length:
         return inf
@@ -104,6 +112,21 @@ def has_kink(problem: FunctionProblem, trial: Trial, k: int, rough: Derivative) 
     return problem.distance(right, left) > max(10 * drift, _LEAST_KINK * norm(rough.weighted))
 
 
+def has_jump(problem: FunctionProblem, trial: Trial, k: int) -> bool:
+    """Whether f jumps as parameter k moves: a change in f stays while its step is cut in two."""
+    reach = 2 * abs(trial.parameters[k]) or 1
+    low, high = (problem.trial(moved(trial.parameters, k, h)) or trial for h in (-reach, reach))
+    changes = []
+    for _ in range(_BISECTIONS):
+        middle = problem.trial([(a + b) / 2 for a, b in zip(low.parameters, high.parameters)])
+        if middle is None:
+            return False
+        below, above = (problem.distance(end.values, middle.values) for end in (low, high))
+        low, high = (low, middle) if below > above else (middle, high)
+        changes.append(max(below, above))
+    return changes[-1] > max(changes[-5] / 2, _LEAST_KINK * problem.norm(trial.values))
+
+
 def no_derivative(problem: FunctionProblem, step: float) -> Derivative:
     """Zeros with an infinite error, to stand for a derivative that no step could measure."""
     zeros = filled(problem.y, 0.0)
@@ -120,25 +143,32 @@ class ForwardDifferences:
 
     def __init__(self, problem: FunctionProblem, guess: Sequence[float]) -> None:
         self._problem = problem
+        self._lengths: list[float] = []  # of the last derivatives
         # These steps are only a start: `_derivative` adjusts them by their effect.
         self._steps = [sqrt(_EPSILON) * (abs(value) or 1) for value in guess]
         # The best change of f is the geometric mean of its rounding and its variation. On a large
-        # baseline that variation is a small share of f, as the range of y shows.
+        # baseline that variation is small beside f, as the range of y shows.
         low, high = extremes(problem.y)
         variation = (high - low) / max(high, -low) if low < high else 1.0
-        self._share_of_f = sqrt(_EPSILON * max(min(variation, 1), _LEAST_VARIATION))
+        self._relative_effect = sqrt(_EPSILON * max(min(variation, 1), _LEAST_VARIATION))
 
     def linearize(self, trial: Trial) -> Linearization:
-        size = self._problem.norm(trial.values) or self._problem.norm_of_y or 1.0
+        problem = self._problem
+        size = problem.norm(trial.values) or problem.norm_of_y
+        if not problem.norm_of_y:  # Then f falls toward 0, but the rounding of its terms does not.
+            size = hypot(size, *map(mul, trial.parameters, self._lengths)) or 1.0
         found = [self._derivative(trial, k, size) for k in range(len(self._steps))]
-        return Linearization(trial, found, _EPSILON * size)
+        result = Linearization(trial, found, _EPSILON * size)
+        self._lengths = result.qr.lengths
+        return result
 
     def _derivative(self, trial: Trial, k: int, size: float) -> Derivative:
-        """The derivative by parameter k, from a step that changes f by a set share of its size.
+        """The derivative by parameter k, from a step that changes f by a set fraction of its size.
 
         `size` is √Σw·f², the size of f over all the points.
         """
         problem, value, step = self._problem, trial.parameters[k], self._steps[k]
+        step = copysign(step, problem.sides(trial.parameters)[k] or step)
         first = None  # If no step has the right effect, the first with any effect is used.
         for _ in range(_FORWARD_TRIES):
             step = (value + step) - value or ulp(value)  # This step can be added without rounding.
@@ -152,7 +182,7 @@ class ForwardDifferences:
             if effect:
                 error, linear_step = _EPSILON * size / effect, _CENTRAL_OVER_FORWARD * abs(step)
                 found = Derivative(column, weighted, error, linear_step)
-                jump = self._share_of_f * size / effect
+                jump = self._relative_effect * size / effect
                 if jump < _NEAR_ENOUGH and (jump > 1 / _NEAR_ENOUGH or abs(step) <= ulp(value)):
                     self._steps[k] = step
                     return found
@@ -167,7 +197,8 @@ class CentralDifferences:
     def __init__(self, problem: FunctionProblem, rough: Linearization) -> None:
         """Begin with the steps that `rough`, the result of forward differences, suggests."""
         self._problem = problem
-        self._goal = _goal_for_errors(rough)
+        # Correlation between the parameters magnifies the errors, so then they must be lower.
+        self._goal = max(_LEAST_ERROR_GOAL, _ERROR_GOAL / max(rough.inflations))
         # A power of two can nearly always be added to a parameter without rounding.
         self._steps = [ldexp(0.5, frexp(derivative.step)[1]) for derivative in rough.derivatives]
         self._errors: list[float] = []
@@ -175,18 +206,12 @@ class CentralDifferences:
         self._measured_at = [inf] * len(self._steps)
 
     def linearize(self, trial: Trial) -> Linearization:
-        problem = self._problem
-        rounding = problem.rounding(trial)
-        found = self._with_the_same_steps(trial.parameters) or self._measured(trial, rounding)
-        result = _with_measured_rounding(trial, found, rounding)
-        # Better derivatives may reveal a correlation that the errors of worse ones hid.
-        if (goal := _goal_for_errors(result)) < self._goal / _NEAR_ENOUGH:
-            self._goal = goal
-            return _with_measured_rounding(trial, self._measured(trial, rounding), rounding)
-        return result
+        found = self._with_the_same_steps(trial.parameters) or self._measured(trial)
+        return with_measured_rounding(self._problem, trial, found)
 
-    def _measured(self, trial: Trial, rounding: float) -> list[Derivative]:
+    def _measured(self, trial: Trial) -> list[Derivative]:
         """The derivatives, with their steps chosen anew."""
+        rounding = self._problem.rounding(trial)
         found = [self._derivative(trial, k, rounding) for k in range(len(self._steps))]
         self._steps, self._errors = [d.step for d in found], [d.error for d in found]
         self._measured_at = trial.parameters
@@ -205,7 +230,9 @@ class CentralDifferences:
         ):
             return None
         try:
-            columns = derivatives(problem.values, parameters, self._steps)
+            columns = derivatives(
+                problem.values, parameters, self._steps, problem.sides(parameters)
+            )
         except OUT_OF_DOMAIN:
             return None
         if not sum(map(norm, columns)) < inf:
@@ -217,10 +244,11 @@ class CentralDifferences:
     def _derivative(self, trial: Trial, k: int, rounding: float) -> Derivative:
         """The derivative by parameter k. Shrink the step, and then grow it, while that helps."""
         problem, least = self._problem, ulp(trial.parameters[k])
-        difference = partial(central_difference, problem.values, trial.parameters, k)
+        side = problem.sides(trial.parameters)[k]
+        of_step = partial(difference, problem.values, trial.parameters, k, side)
         # Each try needs up to three differences, and shares one of them with the next try. So
         # two tries in a row need five, which the cache keeps.
-        with_step = partial(self._with_step, lru_cache(maxsize=5)(difference), least, rounding)
+        with_step = partial(self._with_step, lru_cache(maxsize=5)(of_step), least, rounding)
         first = max(self._steps[k], least)
         best = with_step(first)
         for factor in (1 / 4, 4):
@@ -233,22 +261,18 @@ class CentralDifferences:
                 # A long step from a plateau may reach the slope beyond its edge, and find steady
                 # differences there. But they are the mean of two sides that disagree.
                 if found.error < best.error and (
-                    factor < 1 or bend(problem, trial, k, found, step) < _MOST_BEND
+                    factor < 1 or bend(problem, trial, k, found, (side or 1) * step) < _MOST_BEND
                 ):
                     best = found
                     continue
-                # Where f multiplies the parameter by something, the product is rounded. That adds
-                # an erratic error of about least / step, which fades as the step grows. So an
-                # error of that size is no reason to stop growing.
-                may_fade = factor > 1 and found.error < _NEAR_ENOUGH * least / step
                 # A step that reaches across a kink errs until it is short enough to stop before it.
                 may_clear = first / _KINK_RANGE < step < first and best.error > _LEAST_KINK
-                if best.error < UNRESOLVED and not (may_fade or may_clear):
+                if best.is_resolved and not may_clear:
                     break
         return best
 
     def _with_step(
-        self, difference: Callable[[float], Vector], least: float, rounding: float, step: float
+        self, of_step: Callable[[float], Vector], least: float, rounding: float, step: float
     ) -> Derivative:
         """The derivative from this step. Its error is its gap from the one with twice the step.
 
@@ -257,12 +281,12 @@ class CentralDifferences:
         """
         problem = self._problem
         try:
-            narrow, middle = difference(step), difference(2 * step)
+            narrow, middle = of_step(step), of_step(2 * step)
             column = formula(richardson, narrow, middle)
             weighted = problem.weighted(column)
             length, gap = norm(weighted), problem.distance(narrow, middle)
             if gap > self._goal * length:
-                gap = problem.distance(column, formula(richardson, middle, difference(4 * step)))
+                gap = problem.distance(column, formula(richardson, middle, of_step(4 * step)))
             else:
                 # Either f is linear, or both differences were rounded alike. So allow for the
                 # rounding where f multiplies the parameter by something. A longer step lessens it.
@@ -274,16 +298,14 @@ class CentralDifferences:
         return Derivative(column, weighted, max(gap, rounding / step) / length, step)
 
 
-def _goal_for_errors(linearization: Linearization) -> float:
-    """The relative error to aim at in the derivatives. It is lower if correlation magnifies it."""
-    return max(_LEAST_ERROR_GOAL, _ERROR_GOAL / max(linearization.inflations))
+def accurate_linearization(problem: FunctionProblem, trial: Trial) -> Linearization:
+    rough = ForwardDifferences(problem, trial.parameters).linearize(trial)
+    return CentralDifferences(problem, rough).linearize(trial)
 
 
-def _with_measured_rounding(trial: Trial, found: list[Derivative], least: float) -> Linearization:
-    """The linearization, with the rounding of f taken from the errors of its derivatives.
-
-    A function may round more coarsely than floats do, and those errors show it. The rounding is
-    never taken as less than `least`.
-    """
-    shown = [d.error * d.step * norm(d.weighted) for d in found if d.error < UNRESOLVED]
-    return Linearization(trial, found, max([least, *shown]))
+def with_measured_rounding(
+    problem: FunctionProblem, trial: Trial, found: list[Derivative]
+) -> Linearization:
+    """The linearization, with the rounding of f that the errors of these derivatives reveal."""
+    shown = [d.error * d.step * norm(d.weighted) for d in found if d.is_resolved]
+    return Linearization(trial, found, max([problem.rounding(trial), *shown]))

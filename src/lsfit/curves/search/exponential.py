@@ -35,22 +35,22 @@ from .qr import QR
 
 _LINEAR_STEP = 1e-3  # e^η is linear in a change of η this small, to within 0.05% of the change.
 
-# Where the curve is below this share of the largest y/σ, the final fit takes it to be this high.
+# Where the curve is below this fraction of the largest y/σ, the final fit raises it to that.
 # The point then has no influence, but keeps a weight above 0, and so its place in n and SSE.
 _LOWEST = 2.0**-200
-# A rate is determined if a unit of it changes the curve by this share of the largest y/σ. The
+# A rate is determined if a unit of it changes the curve by this fraction of the largest y/σ. The
 # square of this is far above _LOWEST, so the points that were raised to that cannot pull the line.
 _LEAST_EFFECT = 2.0**-70
 _MOST_INFLATION = 1e12  # Past this, floats would leave a step of the search under 4 digits.
 
-# Another minimum may be lower if the first leaves this share of Σwy² unexplained, or if the
-# standard error of its rate is this share of the rate (or of 1, for a rate near 0).
+# Another minimum may be lower if the first leaves this fraction of Σwy² unexplained, or if the
+# standard error of its rate is this fraction of the rate (or of 1, for a rate near 0).
 _POOR_FIT, _VAGUE_RATE = 0.1, 0.05
 _SPIKE = 30  # A curve that falls by e³⁰ from one point to the next is as good as a spike.
 _LEAST_GAP = 1e-12  # The scan takes x that are closer than this, in units of u, as one.
-# A rate is searched from if it explains this share of what the best one does.
+# A rate is searched from if it explains this fraction of what the best one does.
 _WORTH_SEARCHING = 0.5
-_SCAN_ROUNDING = 1e-12  # The share of Σwy² that a scanned rate explains is good to this.
+_SCAN_ROUNDING = 1e-12  # The fraction of Σwy² that a scanned rate explains is good to this.
 
 
 def least_squares_in_y(x: Vector, y: Vector, sigma: Vector | None) -> tuple[Model, int]:
@@ -165,7 +165,7 @@ class _LocalMinimum(NamedTuple):
 
     curve: _Exponential
     trial: Trial
-    explained: float  # the share of Σwy² that the curve explains
+    explained: float  # the fraction of Σwy² that the curve explains
     stderr_of_rate: float
 
 
@@ -244,7 +244,7 @@ def _rates(points: _Points) -> list[float]:
 
 
 def _best_at_rate(points: _Points, rate: float) -> tuple[float, _Start]:
-    """The share of Σwy² that the best curve of this rate explains, and that curve."""
+    """The fraction of Σwy² that the best curve of this rate explains, and that curve."""
     u = points.from_high if rate > 0 else points.from_low
     shape = points.weighted(elementwise("exp", formula(lambda u: rate * u, u)))
     length = norm(shape)

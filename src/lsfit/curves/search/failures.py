@@ -7,12 +7,12 @@ from ..._vectors import rows_failing
 from ...errors import FitError, SingularError
 from ..input.data import CurveData
 from ..input.function import OUT_OF_DOMAIN
-from .differences import UNRESOLVED, CentralDifferences, ForwardDifferences
-from .linearization import Trial
+from .differences import accurate_linearization, has_jump, moved
+from .linearization import Linearization, Trial
 from .local import Outcome, at_edge, undetermined
 from .problem import FunctionProblem, Stop
 
-_STILL_MOVING = 0.01  # The next step would change a parameter by this share of itself.
+_STILL_MOVING = 0.01  # The next step would change a parameter by this fraction of itself.
 
 
 def trial_at_guess(problem: FunctionProblem, data: CurveData) -> Trial:
@@ -64,12 +64,30 @@ def no_minimum(whole: FunctionProblem, start: Trial, outcome: Outcome) -> FitErr
             "bounds=. Otherwise try another guess"
         )
 
-    rough = ForwardDifferences(whole, start.parameters).linearize(start)
-    at_start = CentralDifferences(whole, rough).linearize(start)
+    at_end = accurate_linearization(problem, end.trial)
+    idle = _without_effect(at_end)
+    if jumps := [k for k in idle if has_jump(problem, end.trial, k)]:
+        return SingularError(
+            f"the function jumps as {named(jumps)} moves, and the place of a jump has no "
+            "derivative to search by: fix it at each place in turn, and keep the fit of least SSE"
+        )
+    for j, side in enumerate(problem.sides(end.trial.parameters)):
+        step = side * at_end.derivatives[j].step
+        inside = problem.trial(moved(end.trial.parameters, j, step)) if side and idle else None
+        if inside and (
+            woken := sorted({*idle} - {*_without_effect(accurate_linearization(problem, inside))})
+        ):
+            return SingularError(
+                f"{named([j])} reached its bound, where {named(woken)} has no effect on the "
+                f"function. The search ended at {place}: drop that part of the model, fix "
+                f"{named(woken)}, or guess it elsewhere"
+            )
+
+    at_start = accurate_linearization(whole, start)
     lost, lost_at_start = undetermined(end), undetermined(at_start)
     pairs = [(value, whole.guess[j]) for value, j in zip(end.trial.parameters, problem.free)]
     far = [k for k, pair in enumerate(pairs) if _differ(*pair, factor=2)]
-    no_effect = [j for j in lost_at_start if not at_start.derivatives[j].error < UNRESOLVED]
+    no_effect = _without_effect(at_start)
     if flat := [k for k in lost if problem.free[k] in no_effect and k not in far]:
         return SingularError(
             f"the function is flat at the guess {function.describe(whole.guess)}: {named(flat)} "
@@ -83,10 +101,10 @@ def no_minimum(whole: FunctionProblem, start: Trial, outcome: Outcome) -> FitErr
     runaway = [k for k in far if k in (lost or moving)]
     if is_running and any(_differ(*pairs[k], factor=5) for k in runaway):
         return FitError(
-            f"{named(runaway)} ran off: SSE kept falling toward a limit of the model, and the "
-            f"search ended at {place}. Try a guess nearer to the data, or of the other sign. If "
-            "the points show only part of the curve, fix a parameter, pass bounds=, or fit a "
-            "simpler model"
+            f"{named(runaway)} ran off: the search found no minimum, and ended at {place}, "
+            "far from the guess. Try a guess nearer to the data, or of the other sign. If the "
+            "points show only part of the curve, fix a parameter, give it a finite bound with "
+            "bounds=, or fit a simpler model"
         )
     if lost:
         return SingularError(
@@ -95,10 +113,16 @@ def no_minimum(whole: FunctionProblem, start: Trial, outcome: Outcome) -> FitErr
             "none that other parameters cannot undo. Fix or drop a parameter, start twin "
             "parameters from different values, or subtract a large offset from x"
         )
+    cause = "rounding in the function hides any minimum" if stop.has_settled else stop.value
     return FitError(
-        f"the fit does not converge: {stop.value}. The search ended at {place}: try a guess nearer "
+        f"the fit does not converge: {cause}. The search ended at {place}: try a guess nearer "
         "to the data, and check that the function has no jumps or noise"
     )
+
+
+def _without_effect(now: Linearization) -> list[int]:
+    """The parameters whose derivatives cannot be measured."""
+    return [k for k, derivative in enumerate(now.derivatives) if not derivative.is_resolved]
 
 
 def _differ(value: float, guess: float, factor: float) -> bool:

@@ -5,7 +5,8 @@
 2. Near the minimum SSE is flat to within rounding, while half the digits of the parameters are
    still wrong. `_refine` takes undamped steps, and judges them by their size instead.
 
-A *scaled* parameter is counted in units that give its column of derivatives the norm 1.
+A *scaled* parameter is counted in units that give its column of derivatives the norm 1. The *step
+length* is the multiple of a step that is taken.
 """
 
 from collections.abc import Callable
@@ -17,8 +18,8 @@ from .linearization import Linearization, Trial
 from .problem import Problem, Stop
 from .qr import QR
 
-# The search ends when the next step is below this share of each parameter. Users are promised 1e-8,
-# but where convergence is slow, the distance left is many times the next step.
+# The relative tolerance on the next step of each parameter. Users are promised 1e-8, but where
+# convergence is slow, the distance left is many times the next step.
 TOLERANCE = 1e-10
 
 _FIRST_DAMPING = 1e-3  # Marquardt's λ, for derivatives that are scaled to length 1
@@ -26,15 +27,16 @@ _LEAST_DAMPING = 1e-300  # It must stay above 0, or multiplying could not raise 
 _MOST_DAMPING = 1e16  # Past this, a step changes the residuals by less than their rounding.
 # The damping is multiplied by this after a step that lowered SSE as much as was predicted.
 _EASING = 0.1
-_VISIBLE_FALL = 1e-12  # A fall of SSE by this share stands clear of its rounding.
-_PROBE = 0.1  # A step's curvature is measured at this share of the way along it.
+_VISIBLE_REDUCTION = 1e-12  # This relative reduction of SSE stands clear of its rounding.
+_PROBE = 0.1  # A step's curvature is measured at this step length.
 _MOST_CURVATURE = 0.75  # This limits acceleration over velocity, as Transtrum and Sethna advise.
-_PROGRESS = 0.9  # A step has shrunk if it is below this share of the smallest so far.
+_PROGRESS = 0.9  # A step has shrunk if it is below this fraction of the smallest so far.
 # The second stage ends after this many rounds in which the step has not shrunk: a few if rounding
 # explains that, and else many more, as steps shrink by fits and starts where residuals are large.
 _IDLE_IN_ROUNDING, _MOST_IDLE = 3, 25
+_TINY = 1e-6  # a step length; and a predicted reduction of 1e-12
 _MOST_STRETCH = 4  # One round lengthens the steps, or cuts a failed one, by at most this factor.
-_NUDGE = 1e-3  # To test a minimum, the residuals are changed by this share of their length.
+_NUDGE = 1e-3  # To test a minimum, the residuals are changed by this fraction of their norm.
 _LEAST_NUDGE = 10  # That change is at least this many times one that rounding would just hide.
 
 
@@ -72,18 +74,18 @@ def _descend(
         damped = now.qr.with_diagonal_below([sqrt(damping) * penalty for penalty in penalties])
         velocity = damped.fit(now.projection + zeros)
         unfitted = dist(now.projection, now.qr.times(velocity))
-        # The fall that the linear fit predicts for this step, as a share of SSE.
-        foreseen = (now.gain / residual_norm) ** 2 - (unfitted / residual_norm) ** 2
-        if foreseen < _VISIBLE_FALL and not failures and damping > _LEAST_DAMPING:
+        # The reductions are relative to SSE, as in MINPACK.
+        predicted = (now.projected_norm / residual_norm) ** 2 - (unfitted / residual_norm) ** 2
+        if predicted < _VISIBLE_REDUCTION and not failures and damping > _LEAST_DAMPING:
             damping *= _EASING  # Such a step would fail only for being too short.
             continue
         trial = _bent_trial(problem, now, damped, velocity, penalties)
         if trial and trial.residual_norm < residual_norm:
-            achieved = 1 - (trial.residual_norm / residual_norm) ** 2
-            share = achieved / foreseen if achieved < foreseen else 1.0
+            actual = 1 - (trial.residual_norm / residual_norm) ** 2
+            ratio = actual / predicted if actual < predicted else 1.0
             # Nielsen's rule: λ doubles if SSE hardly fell, stays if it fell by half of what
-            # the linear fit foresaw, and drops if it fell by all of that.
-            return trial, damping * max(1 - (2 * share - 1) ** 3, _EASING)
+            # was predicted, and drops if it fell by all of that.
+            return trial, damping * max(1 - (2 * ratio - 1) ** 3, _EASING)
         failures += 1
         # Each failure in a row doubles the factor by which λ grows, as in Nielsen's rule.
         damping *= 2**failures
@@ -131,26 +133,31 @@ def _refine(
 ) -> tuple[Linearization, Stop]:
     """Take Gauss–Newton steps until they are negligible, or stop shrinking."""
     best, least = now, now.step_over_negligible(tolerance)
-    idle_rounds, share = 0, 1.0
+    idle_rounds, step_length = 0, 1.0
     while not (stop := problem.interruption(now)):
         if least <= 1:
             return best, Stop.CONVERGED
         if idle_rounds >= _IDLE_IN_ROUNDING and best.step_is_rounding():
             return best, Stop.ROUNDING
         if idle_rounds == _MOST_IDLE:
-            return best, Stop.STUCK
+            # If even a tiny part of a tiny step raises SSE, f has noise, as a solver's values do.
+            is_noise = (
+                step_length < _TINY and best.projected_norm < _TINY * best.trial.residual_norm
+            )
+            return best, Stop.ROUNDING if is_noise else Stop.STUCK
         idle_rounds += 1
-        trial = problem.trial_after(now.trial, now.step, share)
+        trial = problem.trial_after(now.trial, now.step, step_length)
         # A step may overshoot, and the next one mend that. But it is refused if it raises SSE
         # by more than the linear fit predicted that it would lower it.
         if (
             trial is None
-            or trial.residual_norm > hypot(now.trial.residual_norm, now.gain) + now.rounding
+            or trial.residual_norm
+            > hypot(now.trial.residual_norm, now.projected_norm) + now.rounding
         ):
-            share /= _MOST_STRETCH
+            step_length /= _MOST_STRETCH
             continue
         after = linearize(trial)
-        now, share = after, share * _stretch(now, after)
+        now, step_length = after, step_length * _stretch(now, after)
         size = now.step_over_negligible(tolerance)
         if size < _PROGRESS * least:
             best, least, idle_rounds = now, size, 0
@@ -163,11 +170,13 @@ def _stretch(before: Linearization, after: Linearization) -> float:
     Where the residuals are large, full steps fall short, or overshoot, round after round. The
     slopes of SSE before and after a step show by how much (the secant method).
     """
-    if not before.gain:
+    if not before.projected_norm:
         return 1.0
-    direction = [step * length / before.gain for step, length in zip(before.step, after.qr.lengths)]
-    share_of_slope_left = dot(after.qr.times(direction), after.projection) / before.gain
-    return 1 / max(1 / _MOST_STRETCH, 1 - share_of_slope_left)
+    direction = [
+        step * length / before.projected_norm for step, length in zip(before.step, after.qr.lengths)
+    ]
+    slope_ratio = dot(after.qr.times(direction), after.projection) / before.projected_norm
+    return 1 / max(1 / _MOST_STRETCH, 1 - slope_ratio)
 
 
 def lower_neighbour(problem: Problem, now: Linearization) -> Trial | None:

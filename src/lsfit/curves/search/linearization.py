@@ -13,9 +13,11 @@ from ..._vectors import Vector
 from ..input.vectors import dot
 from .qr import QR
 
+UNRESOLVED = 0.01  # A derivative whose relative error is above this tells nothing.
+
 _MARGIN = 10  # Errors are only estimated, so each estimate is multiplied by this.
-_NEARLY_FLAT = 1e-4  # a share of the residual norm, and so 1e-8 of SSE
-_SHORT = 1e-4  # A parameter that is running off to infinity takes steps above this share of itself.
+_NEARLY_FLAT = 1e-4  # ‖Qᵀr‖ over ‖r‖, which is a predicted reduction of 1e-8 of SSE
+_SHORT = 1e-4  # A parameter that is running off takes relative steps above this.
 
 
 class Trial(NamedTuple):
@@ -32,8 +34,12 @@ class Derivative(NamedTuple):
 
     column: Vector  # ∂f/∂p at each x, in the units of the trial's values
     weighted: Vector  # √w·∂f/∂p
-    error: float  # the estimated error of `weighted`, as a share of its length
+    error: float  # the estimated relative error of `weighted`
     step: float  # This change of the parameter is so small that f is linear in it.
+
+    @property
+    def is_resolved(self) -> bool:
+        return self.error < UNRESOLVED
 
 
 class Linearization:
@@ -44,12 +50,12 @@ class Linearization:
         self.trial, self.derivatives = trial, derivatives
         self.qr = QR([derivative.weighted for derivative in derivatives])
         self.projection = self.qr.project(trial.residuals)
-        # The length of the part of the residuals that the step would remove.
-        self.gain = hypot(*self.projection)
+        # ‖Qᵀr‖, whose square is the reduction of SSE that is predicted for the Gauss–Newton step.
+        self.projected_norm = hypot(*self.projection)
         # A change of the residuals up to this length may be only rounding, of f or of a parameter.
         self.rounding = _MARGIN * (rounding + dot([*map(ulp, trial.parameters)], self.qr.lengths))
         # If so, a step could remove so little of the residuals that SSE is hard to judge it by.
-        self.is_flat = self.gain <= _NEARLY_FLAT * trial.residual_norm + self.rounding
+        self.is_flat = self.projected_norm <= _NEARLY_FLAT * trial.residual_norm + self.rounding
 
     @cached_property
     def step(self) -> list[float]:
@@ -85,4 +91,4 @@ class Linearization:
             abs(change) <= max(derivative.step, _SHORT * abs(value))
             for change, derivative, value in zip(self.step, self.derivatives, self.trial.parameters)
         )
-        return is_short and self.gain <= self.rounding + from_derivatives
+        return is_short and self.projected_norm <= self.rounding + from_derivatives

@@ -3,28 +3,31 @@
 from math import inf
 from typing import NamedTuple
 
-from .differences import UNRESOLVED, CentralDifferences, ForwardDifferences, has_kink, moved
+from .differences import (
+    CentralDifferences,
+    ForwardDifferences,
+    accurate_linearization,
+    has_kink,
+    moved,
+    with_measured_rounding,
+)
 from .levenberg_marquardt import TOLERANCE, lower_neighbour, minimize
-from .linearization import Linearization, Trial
+from .linearization import UNRESOLVED, Linearization, Trial
 from .problem import FunctionProblem, Stop
 from .simplex import simplex
 
 _FORWARD_TOLERANCE = 1e-6  # Forward differences have about 8 digits, so can lead little closer.
 _MOST_GROWTHS = 12  # A step off a bound that does nothing is grown by up to 36 decades.
-_FAR = 100  # times a parameter's start
+_DIVERGING = 100  # A parameter that grows a hundredfold is diverging.
 _LEAST_ERROR = 1e-15  # A derivative is held in floats, so it is never trusted beyond this.
 
 
 class Outcome(NamedTuple):
-    """Where a try ended, and why. In `problem`, each parameter that ended on a bound is fixed."""
+    """Where a try ended, and why. `end` has the parameters that are free in `problem`."""
 
     problem: FunctionProblem
     end: Linearization
     stop: Stop
-
-    @property
-    def is_minimum(self) -> bool:
-        return self.stop.has_settled and not undetermined(self.end)
 
     @property
     def trial(self) -> Trial:
@@ -49,7 +52,7 @@ def local_minimum(whole: FunctionProblem, start: Trial, *, cautious: bool) -> Ou
         elif lower := _step_inward(whole, start, held, outcome.end.rounding):
             start, held = lower, {k: v for k, v in held.items() if lower.parameters[k] == v}
         else:
-            return outcome
+            return _with_bounds_fitted(whole, outcome) if held else outcome
 
 
 def _step_inward(
@@ -75,46 +78,65 @@ def _step_inward(
     return None
 
 
+def _with_bounds_fitted(whole: FunctionProblem, outcome: Outcome) -> Outcome:
+    """The same end, with the derivative on the inside for each parameter that was held.
+
+    Such a parameter stays fixed only if that derivative is 0 or infinite.
+    """
+    trial = outcome.trial
+    found = dict(enumerate(accurate_linearization(whole, trial).derivatives))
+    fixed = {k: trial.parameters[k] for k in outcome.problem.held if not found[k].is_resolved}
+    found |= zip(outcome.problem.free, outcome.end.derivatives)  # At a kink, these are one-sided.
+    problem = whole.holding(fixed)
+    trial = trial._replace(parameters=[trial.parameters[k] for k in problem.free])
+    end = with_measured_rounding(problem, trial, [found[k] for k in problem.free])
+    return Outcome(problem, end, outcome.stop)
+
+
 def _search(problem: FunctionProblem, start: Trial, cautious: bool) -> tuple[Linearization, Stop]:
-    """Get near with forward differences, which are cheap, and finish with accurate central ones."""
+    """Get near with forward differences, which are cheap, and finish with accurate central ones.
+
+    Where either is stuck, the simplex looks for a kink.
+    """
     if not start.parameters:
         return Linearization(start, [], problem.rounding(start)), Stop.CONVERGED
     forward = ForwardDifferences(problem, start.parameters).linearize
     problem.begin_stage()
-    near, first_stop = minimize(problem, forward, start, _FORWARD_TOLERANCE, cautious=cautious)
+    near, stop = minimize(problem, forward, start, _FORWARD_TOLERANCE, cautious=cautious)
     pairs = zip(start.parameters, near.trial.parameters)
-    has_grown = any(0 < _FAR * abs(before) < abs(after) for before, after in pairs)
-    if first_stop in (Stop.ON_BOUND, Stop.OUT_OF_WORK) or (
-        first_stop is Stop.RAN_OFF and has_grown
-    ):
-        return near, first_stop
+    is_diverging = any(0 < _DIVERGING * abs(before) < abs(after) for before, after in pairs)
+    is_on_bound = any(problem.sides(near.trial.parameters))
+    if is_on_bound or stop is Stop.OUT_OF_WORK or (stop is Stop.RAN_OFF and is_diverging):
+        return near, stop
+    central = CentralDifferences(problem, near).linearize
+
+    def finish(trial: Trial) -> tuple[Linearization, Stop]:
+        if not is_diverging:  # Noise in f may have slowed it, which central differences overcome.
+            problem.begin_stage()
+        end, stop = minimize(problem, central, trial, TOLERANCE, cautious=cautious)
+        if stop.has_settled and (lower := lower_neighbour(problem, end)):
+            return minimize(problem, central, lower, TOLERANCE, cautious=cautious)
+        return end, stop
+
+    may_be_kink = stop is not Stop.RAN_OFF and not undetermined(near)
     # One more step from the forward differences costs little, and often comes so near that the
     # costly central differences are needed only once.
-    nearer = problem.trial_after(near.trial, near.step) if first_stop is Stop.CONVERGED else None
-    trial, central = nearer or near.trial, CentralDifferences(problem, near).linearize
-    if first_stop is Stop.STUCK and not undetermined(near):
-        lowest = forward(simplex(problem, trial, near))
-        if _is_on_kink(problem, lowest.trial, near):
-            return lowest, Stop.KINK  # with the derivatives on one side
-        if lowest.is_flat:  # Otherwise it may be a pit in the noise of f, and a poor start.
-            trial = lowest.trial
+    nearer = problem.trial_after(near.trial, near.step) if stop is Stop.CONVERGED else None
+    trial = nearer or near.trial
     del near
-    if not has_grown:  # Noise in f may have slowed it so far, which central differences overcome.
-        problem.begin_stage()
-    end, stop = minimize(problem, central, trial, TOLERANCE, cautious=cautious)
-    if stop.has_settled and (lower := lower_neighbour(problem, end)):
-        return minimize(problem, central, lower, TOLERANCE, cautious=cautious)
-    if first_stop.has_settled and not stop.has_settled:  # SSE may be flat on one side of a kink.
-        near = forward(trial)
-        if _is_on_kink(problem, trial, near):
-            return forward(simplex(problem, trial, near)), Stop.KINK
-    if not stop.has_settled and end.trial.residual_norm > trial.residual_norm:
-        return central(trial), stop  # Undamped steps may have led uphill.
-    return end, stop
-
-
-def _is_on_kink(problem: FunctionProblem, trial: Trial, near: Linearization) -> bool:
-    return any(has_kink(problem, trial, k, rough) for k, rough in enumerate(near.derivatives))
+    if not (may_be_kink and stop is Stop.STUCK):
+        end, stop = finish(trial)
+        if not (may_be_kink and stop in (Stop.STUCK, Stop.RAN_OFF)):
+            return end, stop
+    near = forward(trial)
+    lowest = forward(simplex(problem, trial, near))
+    kinks = [has_kink(problem, lowest.trial, k, d) for k, d in enumerate(near.derivatives)]
+    if any(kinks):  # A parameter that has one keeps the derivative on one side.
+        both = zip(kinks, lowest.derivatives, central(lowest.trial).derivatives)
+        found = [one_sided if is_kink else accurate for is_kink, one_sided, accurate in both]
+        return with_measured_rounding(problem, lowest.trial, found), Stop.KINK
+    # Unless SSE is flat there, it may be a pit in the noise of f, and a poor start.
+    return finish(lowest.trial if lowest.is_flat else trial)
 
 
 def at_edge(problem: FunctionProblem, end: Linearization) -> list[int]:
@@ -131,7 +153,7 @@ def at_edge(problem: FunctionProblem, end: Linearization) -> list[int]:
 def undetermined(end: Linearization) -> list[int]:
     """The parameters whose own effect on f is lost in the errors of the derivatives.
 
-    A parameter's own effect is the share 1 / inflation of its derivative, which the others
+    A parameter's own effect is the fraction 1 / inflation of its derivative, which the others
     cannot reproduce. Among derivatives that reproduce one another, the largest error counts.
     """
     errors = [max(derivative.error, _LEAST_ERROR) for derivative in end.derivatives]

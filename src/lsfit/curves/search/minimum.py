@@ -1,7 +1,8 @@
 """The tries for a user's function: from the guess, and if that fails, from other starts."""
 
 from collections.abc import Iterator
-from operator import sub
+from math import hypot
+from operator import mul, sub
 from typing import NamedTuple
 
 from ..._vectors import Vector, filled, formula, without_warnings
@@ -13,14 +14,16 @@ from ..input.probing import probed
 from .differences import ForwardDifferences, bend, forward_difference, moved
 from .failures import in_words, no_minimum, trial_at_guess
 from .linearization import Trial
-from .local import Outcome, local_minimum
+from .local import Outcome, local_minimum, undetermined
 from .problem import FunctionProblem, Stop
 from .qr import QR
 
-# f counts as linear in a parameter if its slope changes by less than the share _STRAIGHT over
+# f counts as linear in a parameter if the relative change of its slope is below _STRAIGHT over
 # _LONG difference steps. That many steps change f by about its own size.
 _LONG, _STRAIGHT = 2.0**14, 1e-3
-_PROMISING = 0.995  # a share of the residual norm
+_MOST_ROUNDING = 0.1  # relative to the norm of y
+_NOISE = 1e-7  # Noise in f, as from a solver, may change a norm by this relative amount.
+_COLLINEAR = 1e-10  # A scaled column that is this near to those before it adds nothing to them.
 
 
 class Minimum(NamedTuple):
@@ -30,8 +33,9 @@ class Minimum(NamedTuple):
     parameters: list[float]
     values: Vector
     residuals: Vector  # y − f
-    derivatives: list[Vector]  # zeros for a parameter that is on a bound
-    steps: list[float]  # of the differences that gave those; 0 on a bound
+    derivatives: list[Vector]  # zeros for a parameter that is fixed on a bound
+    steps: list[float]  # of the differences that gave those; 0 if fixed
+    sides: list[int]  # 1 on a lower bound, −1 on an upper one, and else 0
     is_kink: bool
 
 
@@ -64,6 +68,7 @@ def find_minimum(
         residuals,
         columns,
         steps,
+        problem.holding({}).sides(parameters),
         stop is Stop.KINK,
     )
 
@@ -73,26 +78,34 @@ def _first_minimum(
 ) -> Outcome:
     """Search cautiously from the guess. If that fails, drop the caution, and try other starts.
 
-    A minimum that is worse than where the first try ended would be a poor answer, so is passed by.
+    A minimum that is worse than the guess, or than where the first try ended, is passed by.
     """
     problem = FunctionProblem(function, guess, bounds, data)
     start = trial_at_guess(problem, data)
+    if not (size := problem.norm_of_y):  # The norm of f and of each p·∂f/∂p stands for it.
+        lengths = ForwardDifferences(problem, guess).linearize(start).qr.lengths
+        size = hypot(start.residual_norm, *map(mul, guess, lengths))
     first = local_minimum(problem, start, cautious=True)
-    if first.is_minimum:
+    if _is_answer(first, start, size):
         return first
+    best = min(start, first.trial, key=lambda trial: trial.residual_norm)
     for other_start in _other_starts(problem, start):
-        other = local_minimum(problem, other_start, cautious=False)
-        excess = other.end.trial.residual_norm - first.end.trial.residual_norm
-        if other.is_minimum and excess <= other.end.rounding:
+        if _is_answer(other := local_minimum(problem, other_start, cautious=False), best, size):
             return other
-    # If a step still promises to remove nearly all of SSE, the first try may only have been slow.
-    while (
-        first.stop is Stop.RAN_OFF and first.end.gain > _PROMISING * first.end.trial.residual_norm
-    ):
-        first = local_minimum(problem, first.trial, cautious=True)
-    if first.is_minimum:
-        return first
     raise no_minimum(problem, start, first)
+
+
+def _is_answer(outcome: Outcome, best: Trial, size: float) -> bool:
+    """Whether it is a minimum, with its parameters determined, that is no worse than `best`.
+
+    Huge parameters that cancel cause so much rounding that any point would pass. So rounding is
+    judged beside `size`, the norm of y.
+    """
+    _, end, stop = outcome
+    allowed = _NOISE * best.residual_norm + min(end.rounding, _NOISE * size)
+    is_no_worse = end.trial.residual_norm <= best.residual_norm + allowed
+    is_swamped = end.rounding > _MOST_ROUNDING * size > 0
+    return stop.has_settled and is_no_worse and not is_swamped and not undetermined(end)
 
 
 def _other_starts(problem: FunctionProblem, start: Trial) -> Iterator[Trial]:
@@ -122,6 +135,9 @@ def _with_linear_fitted(problem: FunctionProblem, start: Trial) -> tuple[Trial, 
         step = _LONG * derivative.step
         if bend(problem, start, k, derivative, step) < _STRAIGHT:
             slopes[k] = problem.weighted(forward_difference(problem, start, k, step))
-    changes = dict(zip(slopes, QR([*slopes.values()]).fit(start.residuals)))
+    # Collinear columns, as of a knot beyond the data, would get huge coefficients that cancel.
+    diagonal = [column[-1] for column in QR([*slopes.values()]).r]
+    distinct = [k for k, entry in zip(slopes, diagonal) if entry > _COLLINEAR]
+    changes = dict(zip(distinct, QR([slopes[k] for k in distinct]).fit(start.residuals)))
     trial = problem.trial_after(start, [changes.get(k, 0) for k in range(len(start.parameters))])
     return trial if trial and trial.residual_norm < start.residual_norm else start, [*slopes]

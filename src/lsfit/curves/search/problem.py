@@ -16,12 +16,13 @@ from ..input.parameters import Bounds
 from ..input.vectors import dot, weighted
 from .linearization import Linearization, Trial
 
-# With k parameters, a round takes about k + 2 evaluations of the model. The whole search may use
-# those of this many rounds. The slowest of NIST's problems takes about 700 from its guess.
+# With k parameters, a round takes about k + 2 evaluations of the model. The budget is
+# MOST_ROUNDS·(k + 2) evaluations, for all restarts together. NIST's slowest problem uses a third.
 MOST_ROUNDS = 2500
 
-# A search has run off if the work of this many rounds leaves this share of the residual norm.
-_PATIENCE, _SLOW = 120, 0.9
+# A search has run off if the work of _PATIENCE rounds leaves over _SLOW of the residual norm. But
+# it is only slow if the Gauss–Newton step would still remove over _PROMISING of that norm.
+_PATIENCE, _SLOW, _PROMISING = 120, 0.9, 0.995
 
 
 class Stop(Enum):
@@ -71,8 +72,8 @@ class Problem(ABC):
         residual_norm = norm(residuals)
         return Trial(parameters, values, residuals, residual_norm) if residual_norm < inf else None
 
-    def trial_after(self, start: Trial, step: Sequence[float], share: float = 1.0) -> Trial | None:
-        parameters = [value + share * change for value, change in zip(start.parameters, step)]
+    def trial_after(self, start: Trial, step: Sequence[float], length: float = 1.0) -> Trial | None:
+        parameters = [value + length * change for value, change in zip(start.parameters, step)]
         return self.trial(parameters) if all(map(isfinite, parameters)) else None
 
     def interruption(self, now: Linearization) -> Stop | None:
@@ -105,7 +106,7 @@ class FunctionProblem(Problem):
         self._f = function.at(*function.x_of(data))
         self.norm_of_y = self.norm(self.y)
         self.free: Sequence[int] = range(len(guess))
-        self._held: dict[int, float] = {}
+        self.held: dict[int, float] = {}
         self.begin_stage()
         self._is_bounded = any(map(isfinite, sum(bounds, ())))
 
@@ -120,15 +121,15 @@ class FunctionProblem(Problem):
     def holding(self, held: dict[int, float]) -> Self:
         """The same problem, with these parameters fixed at these values. The two share `work`."""
         part = copy(self)
-        part._held, part.free = held, [k for k in range(len(self.guess)) if k not in held]
+        part.held, part.free = held, [k for k in range(len(self.guess)) if k not in held]
         return part
 
     def all_parameters(self, free: list[float]) -> list[float]:
-        values = self._held | dict(zip(self.free, free))
+        values = self.held | dict(zip(self.free, free))
         return [values[k] for k in range(len(values))]
 
     def model(self, parameters: list[float]) -> Vector:
-        return self._f(self.all_parameters(parameters) if self._held else parameters)
+        return self._f(self.all_parameters(parameters) if self.held else parameters)
 
     def trial(self, parameters: list[float]) -> Trial | None:
         """A parameter that is past a bound is put on it."""
@@ -142,17 +143,23 @@ class FunctionProblem(Problem):
             return Stop.ON_BOUND
         work_left, earlier_norm = self._last_look
         if not now.is_flat and work_left - self.work.left > _PATIENCE * (len(self.guess) + 2):
-            if now.trial.residual_norm > _SLOW * earlier_norm:
+            residual_norm = now.trial.residual_norm
+            if (
+                residual_norm > _SLOW * earlier_norm
+                and now.projected_norm <= _PROMISING * residual_norm
+            ):
                 return Stop.RAN_OFF
-            self._last_look = self.work.left, now.trial.residual_norm
+            self._last_look = self.work.left, residual_norm
         return super().interruption(now)
 
+    def sides(self, parameters: list[float]) -> list[int]:
+        """The way inward for each parameter: 1 on its lower bound, −1 on its upper, and else 0."""
+        bounds = map(self.bounds.__getitem__, self.free)
+        return [(v == low) - (v == high) for v, (low, high) in zip(parameters, bounds)]
+
     def _is_pushed_out(self, now: Linearization) -> bool:
-        """Whether a parameter is on a bound, and SSE falls toward the far side of it."""
-        for k, value, derivative in zip(self.free, now.trial.parameters, now.derivatives):
-            low, high = self.bounds[k]
-            if value in (low, high):
-                downhill = high if dot(derivative.weighted, now.trial.residuals) > 0 else low
-                if value == downhill:
-                    return True
-        return False
+        """Whether a parameter is on a bound, and SSE is not seen to fall toward the inside."""
+        return any(
+            side and not (d.is_resolved and side * dot(d.weighted, now.trial.residuals) > 0)
+            for side, d in zip(self.sides(now.trial.parameters), now.derivatives)
+        )

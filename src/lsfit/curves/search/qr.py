@@ -47,27 +47,27 @@ class QR:
         """Qᵀ·vector: the part of the vector that the columns can fit."""
         return [*map(dot, self._q, repeat(vector))]
 
-    def times(self, multiples: Sequence[float]) -> list[float]:
-        """R·multiples: the projection of that combination of the scaled columns."""
+    def times(self, coefficients: Sequence[float]) -> list[float]:
+        """The product R·v, for the coefficients v."""
         product = [0.0] * len(self.r)
-        for column, multiple in zip(self.r, multiples):
+        for column, coefficient in zip(self.r, coefficients):
             for i, entry in enumerate(column):
-                product[i] += entry * multiple
+                product[i] += entry * coefficient
         return product
 
     def solve(self, projection: Sequence[float]) -> list[float]:
-        """R⁻¹·projection, by back substitution: the multiples of the scaled columns."""
-        multiples = list(projection)
-        for k in reversed(range(len(multiples))):
+        """R⁻¹·projection, by back substitution: the coefficients of the scaled columns."""
+        coefficients = list(projection)
+        for k in reversed(range(len(coefficients))):
             column = self.r[k]
-            multiples[k] /= column[k]
+            coefficients[k] /= column[k]
             for i in range(k):
-                multiples[i] -= column[i] * multiples[k]
-        return multiples
+                coefficients[i] -= column[i] * coefficients[k]
+        return coefficients
 
-    def unscaled(self, multiples: Sequence[float]) -> list[float]:
-        """Multiples of the scaled columns, as multiples of the columns that were given."""
-        return [*map(truediv, multiples, self.lengths)]
+    def unscaled(self, coefficients: Sequence[float]) -> list[float]:
+        """Coefficients of the scaled columns, as those of the columns that were given."""
+        return [*map(truediv, coefficients, self.lengths)]
 
     def fit(self, vector: Vector) -> list[float]:
         """The least-squares coefficients of the columns."""

@@ -6,7 +6,7 @@ from .linearization import Linearization, Trial
 from .problem import Problem
 
 _FIRST_EDGES = 0.1, 0.001  # in standard errors
-_FLAT = 1e-13  # The search ends when its corners' residual norms differ by this share.
+_FLAT = 1e-13  # the relative tolerance on the residual norms of the corners
 _STEPS_PER_PARAMETER = 200
 
 
@@ -27,8 +27,8 @@ def _one_run(problem: Problem, start: Trial, shape: Linearization, edge: float) 
     def corner(trial: Trial | None, parameters: list[float]) -> tuple[float, list[float]]:
         return (trial.residual_norm, trial.parameters) if trial else (inf, parameters)
 
-    def between(a: list[float], b: list[float], share: float) -> tuple[float, list[float]]:
-        parameters = [u + share * (v - u) for u, v in zip(a, b)]
+    def between(a: list[float], b: list[float], fraction: float) -> tuple[float, list[float]]:
+        parameters = [u + fraction * (v - u) for u, v in zip(a, b)]
         return corner(problem.trial(parameters), parameters)
 
     corners = [corner(start, [])]
