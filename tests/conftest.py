@@ -41,3 +41,11 @@ def fast_paths_on(monkeypatch):
     """For a test of a fast path itself, which needs it even under --plain."""
     for name, value in THRESHOLDS.items():
         monkeypatch.setattr(_fast, name, value)
+
+
+@pytest.fixture
+def lists_stay_lists(monkeypatch, request):
+    """For a test of the list kernels, which serve long lists only for a user with no NumPy."""
+    if "fast_paths_on" in request.fixturenames:  # That one must go first.
+        request.getfixturevalue("fast_paths_on")
+    monkeypatch.setattr(_fast, "shortest_list", math.inf)

@@ -6,7 +6,7 @@ python3 tests/run.py oldest-numpy [pytest arguments]
 python3 tests/run.py lint
 python3 tests/run.py speed [words that select rows]
 python3 tests/run.py limits [words that select parts]
-python3 tests/run.py accuracy
+python3 tests/run.py accuracy [words that select parts]
 """
 
 import os
@@ -58,7 +58,8 @@ def main(task="", *arguments):
         run(python, "-m", "ruff", "format", "--check", ".")
         run(python, "-m", "mypy", "--strict", "src")
     elif task in ("speed", "limits", "accuracy"):
-        run(install("benchmark"), "-m", f"benchmarks.{task}", *arguments, PYTHONPATH="tests")
+        python = install("benchmark", f"benchmark-{VERSION}")
+        run(python, "-m", f"benchmarks.{task}", *arguments, PYTHONPATH="tests")
     elif task in ("bare", "oldest-numpy"):
         run(install(task, f"{task}-{VERSION}"), "-m", "pytest", *arguments)
     else:

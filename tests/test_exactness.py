@@ -8,6 +8,8 @@ import pytest
 import lsfit
 from helpers.reference import KINDS, Reference, dot, draw, is_nearest_root, nearest, powers
 
+pytestmark = pytest.mark.usefixtures("lists_stay_lists")
+
 
 def assert_same(fit, true, x, y, intercept):
     assert fit.exact_coefficients == true.coefficients

@@ -5,12 +5,15 @@ import sys
 from collections.abc import Callable, Sequence
 from contextlib import AbstractContextManager, nullcontext
 from itertools import accumulate
-from typing import Any
+from typing import Any, cast
 
 Vector = Any
 
 # If a vector's norm is between these, the sum of its squares neither underflows nor overflows.
 _SHORTEST, _LONGEST = 1e-140, 1e140
+# OpenBLAS gives a product with more multiplications than these to its threads, which stall if the
+# cores are busy. So a product is taken in pieces, unless they would be too short to be quick.
+_LONGEST_DOT, LARGEST_PRODUCT, _SHORTEST_PIECE = 10_000, 2**18, 100
 
 
 def numpy() -> Any:
@@ -81,11 +84,18 @@ def extremes(vector: Vector) -> tuple[Any, Any]:
     return vector.min().item(), vector.max().item()
 
 
+def dot_of_arrays(left: Vector, right: Vector) -> float:
+    if len(left) <= _LONGEST_DOT:
+        return float(left.dot(right))
+    parts = [slice(start, start + _LONGEST_DOT) for start in range(0, len(left), _LONGEST_DOT)]
+    return sum([float(left[part].dot(right[part])) for part in parts])
+
+
 def norm(vector: Vector) -> float:
     """√Σv², at any scale. It is finite only if every value is."""
     if isinstance(vector, list):
         return math.hypot(*vector)
-    length = math.sqrt(vector.dot(vector))
+    length = math.sqrt(dot_of_arrays(vector, vector))
     if _SHORTEST < length < _LONGEST:
         return length
     largest = float(abs(vector).max(initial=0))
@@ -95,8 +105,12 @@ def norm(vector: Vector) -> float:
 def combinations(matrix: list[list[float]], vectors: Sequence[Vector]) -> Sequence[Vector]:
     """Σⱼ matrix[i][j]·vectors[j], for each i."""
     if not isinstance(vectors[0], list):
-        product: Sequence[Vector] = numpy().array(matrix) @ numpy().asarray(vectors)
-        return product
+        np, n = numpy(), len(vectors[0])
+        left, right, product = np.array(matrix), np.asarray(vectors), np.empty((len(matrix), n))
+        step = max(LARGEST_PRODUCT // left.size, _SHORTEST_PIECE)
+        for piece in (slice(start, start + step) for start in range(0, n, step)):
+            np.matmul(left, right[:, piece], out=product[:, piece])
+        return cast(Sequence[Vector], product)
     results = []
     for first, *others in matrix:
         total = [first * value for value in vectors[0]]

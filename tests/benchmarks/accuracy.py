@@ -1,4 +1,7 @@
-"""Correct digits of the worst parameter of each NIST problem, for lsfit and its peers."""
+"""Correct digits of the worst parameter of each NIST problem, for lsfit and its peers.
+
+Words on the command line select parts, as in `python3 tests/run.py accuracy linear`.
+"""
 
 import math
 import platform
@@ -17,6 +20,8 @@ import lsfit
 from helpers import nist_nonlinear
 from helpers.everyday import AT_ITS_BEST, GUESSES, bounded_cases, cases
 from helpers.shared_data import NIST, fit_nist, nist
+
+from . import run_parts
 
 
 def digits(values, certified):
@@ -46,6 +51,17 @@ def solutions(problem):
     ]
 
 
+def print_linear():
+    problems = {name: nist(name) for name in NIST}
+    print(
+        "\n| Problem | lsfit, text | lsfit, floats | NumPy | SciPy | statsmodels | scikit-learn |"
+    )
+    print("| --- |" + " ---: |" * 6)
+    for name, problem in problems.items():
+        cells = [digits(solution, problem.coefficients) for solution in solutions(problem)]
+        print(f"| {name} |", " | ".join(cells), "|")
+
+
 def nonlinear_digits(name, start):
     """The digits of lsfit, and of curve_fit by default and at its best. None if it refuses."""
     ours, theirs = nist_nonlinear.problem(name), nist_nonlinear.problem(name, np)
@@ -62,9 +78,9 @@ def nonlinear_digits(name, start):
 
 
 def print_nonlinear():
+    rows = {run: [*nonlinear_digits(*run)] for run in nist_nonlinear.RUNS}
     print("\n| Nonlinear problem, start | lsfit | curve_fit | curve_fit, at its best |")
     print("| --- |" + " ---: |" * 3)
-    rows = {run: [*nonlinear_digits(*run)] for run in nist_nonlinear.RUNS}
     for (name, start), row in rows.items():
         cells = ["refused" if value is None else f"{value:.1f}" for value in row]
         print(f"| {name}, {start + 1} |", " | ".join(cells), "|")
@@ -122,15 +138,5 @@ if __name__ == "__main__":
     peers = ", ".join(
         f"{p} {version(p)}" for p in ("numpy", "scipy", "statsmodels", "scikit-learn")
     )
-    print(f"Python {platform.python_version()}, {peers}\n")
-    print("| Problem | lsfit, text | lsfit, floats | NumPy | SciPy | statsmodels | scikit-learn |")
-    print("| --- |" + " ---: |" * 6)
-    for name in NIST:
-        problem = nist(name)
-        print(
-            f"| {name} |",
-            " | ".join(digits(s, problem.coefficients) for s in solutions(problem)),
-            "|",
-        )
-    print_nonlinear()
-    print_everyday()
+    print(f"Python {platform.python_version()}, {peers}")
+    run_parts({"linear": print_linear, "nonlinear": print_nonlinear, "everyday": print_everyday})

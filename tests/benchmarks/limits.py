@@ -5,7 +5,6 @@ Words on the command line select parts, as in `python3 tests/run.py limits desig
 
 import random
 import resource
-import sys
 import time
 from functools import partial
 
@@ -15,6 +14,7 @@ import lsfit
 from helpers.designs import design, every_figure, random_choices
 from helpers.refusals import refusals
 
+from . import run_parts
 from .speed import peak_bytes
 
 
@@ -121,8 +121,4 @@ PARTS = {
 }
 
 if __name__ == "__main__":
-    if unknown := set(sys.argv[1:]) - set(PARTS):
-        sys.exit(f"no part is called {unknown.pop()!r}: choose from {', '.join(PARTS)}")
-    for name, part in PARTS.items():
-        if name in (sys.argv[1:] or PARTS):
-            part()
+    run_parts(PARTS)

@@ -1,8 +1,11 @@
 """Nonlinear fits beside SciPy's curve_fit, which always gets arrays and NumPy's functions."""
 
 import math
+import os
 import timeit
-from functools import partial
+from concurrent.futures import ProcessPoolExecutor
+from functools import cache, partial
+from multiprocessing import get_context
 
 import numpy as np
 from scipy.optimize import curve_fit
@@ -59,6 +62,24 @@ def decay(n, *, vectorized):
     return ours, {"curve_fit": partial(curve_fit, on_arrays, x, y, guess)}
 
 
+@cache
+def pool():
+    return ProcessPoolExecutor(os.cpu_count(), get_context("spawn"))
+
+
+def ten_fits(n, by_peer):
+    ours, peers = decay(n, vectorized=True)
+    for _ in range(10):
+        (peers["curve_fit"] if by_peer else ours)()
+
+
+def on_busy_cores(n):
+    def in_each_process(by_peer):
+        return [*pool().map(ten_fits, [n] * os.cpu_count(), [by_peer] * os.cpu_count())]
+
+    return partial(in_each_process, False), {"curve_fit": partial(in_each_process, True)}
+
+
 def exponential(n, *, scatter=0.75):
     """The curve's mean is 24, so a scatter of 12 is half the signal."""
     x = generator.uniform(1, 5, n)
@@ -73,6 +94,7 @@ FLOORS = [
     ("nonlinear, NumPy function: 3 parameters", 10**5, partial(decay, vectorized=True), 0.4),
     ("nonlinear, NumPy function: 3 parameters", 1000, partial(decay, vectorized=True), 0.13),
     ("nonlinear, arrays: exponential", 10**5, exponential, 0.6),
+    ("a process for each core: 10 nonlinear fits in each", 40_000, on_busy_cores, 0.33),
 ]
 OTHERS = [
     (NIST_RUNS, len(RUNS), partial(nist_median, at_its_best=False)),

@@ -6,9 +6,16 @@ import time
 import timeit
 import tracemalloc
 import warnings
+from contextlib import nullcontext
 from importlib.metadata import version
+from types import SimpleNamespace
+from unittest.mock import patch
 
-from .workloads import FLOORS, OTHERS
+from threadpoolctl import threadpool_info
+
+from helpers.shared_data import Absent
+
+from .workloads import FLOORS, NO_NUMPY, OTHERS
 
 
 def best_times(calls):
@@ -50,28 +57,37 @@ def duration(seconds):
     return f"{float(f'{seconds / (size or 1e-9):.3g}'):g} {unit}"
 
 
+def measured(work, n, prepare, floor):
+    """The cells of a row, after its name and size."""
+    # lsfit looks for NumPy in one place, so it can be hidden there and still serve the peers.
+    hidden = patch("lsfit._vectors.sys", SimpleNamespace(modules={}))
+    with hidden if NO_NUMPY in work else nullcontext():
+        ratio, our_time, peer, ours = median_trial(prepare, n)
+        is_elsewhere = work.startswith(("script", "a process"))
+        memory = "" if is_elsewhere else f"{peak_bytes(ours) / 1e6:.2f}"
+    short = " (short)" if floor and ratio < floor else ""
+    return [duration(our_time), memory, peer, f"{ratio:.3g}", f"{floor}{short}"]
+
+
 def main(words):
     warnings.simplefilter("ignore")  # the peers warn of poor conditioning
     peers = ", ".join(f"{p} {version(p)}" for p in ("numpy", "scipy", "statsmodels", "matplotlib"))
-    print(f"Python {platform.python_version()}, {peers}\n")
+    kernels = {
+        f"{library['internal_api']} {library.get('architecture')}, {library['num_threads']} threads"
+        for library in threadpool_info()
+        if library["user_api"] == "blas"
+    }
+    print(f"Python {platform.python_version()}, {peers}; BLAS: {'; '.join(sorted(kernels))}")
+    print("NumPy is loaded, unless a row says otherwise.\n")
     print("| Work | Points | lsfit | Peak MB | Fastest peer | Ratio | Floor |")
     print("| --- | ---: | ---: | ---: | --- | ---: | ---: |")
     for work, n, prepare, floor in FLOORS + [(*row, "") for row in OTHERS]:
-        if not all(word in work + " floor" * bool(floor) for word in words):
-            continue
-        ratio, our_time, peer, ours = median_trial(prepare, n)
-        memory = "" if work.startswith("script") else f"{peak_bytes(ours) / 1e6:.2f}"
-        short = " (short)" if floor and ratio < floor else ""
-        cells = [
-            work,
-            f"{n:,}",
-            duration(our_time),
-            memory,
-            peer,
-            f"{ratio:.3g}",
-            f"{floor}{short}",
-        ]
-        print("|", " | ".join(cells), "|", flush=True)
+        if all(word in work + " floor" * bool(floor) for word in words):
+            try:
+                cells = measured(work, n, prepare, floor)
+            except Absent as reason:
+                cells = ["", "", f"skipped: {reason}", "", ""]
+            print(f"| {work} | {n:,} |", " | ".join(cells), "|", flush=True)
 
 
 if __name__ == "__main__":

@@ -111,7 +111,7 @@ def multiple(n, predictors, *, wrap=list, errors=False):
     y = column("gaussian", n)
 
     def design():
-        return np.column_stack([np.ones(n), rows])
+        return np.column_stack([np.ones(n), *(rows.values() if type(rows) is dict else [rows])])
 
     if errors:
         return lambda: lsfit.fit_multiple(rows, y).p_values, {
@@ -120,6 +120,10 @@ def multiple(n, predictors, *, wrap=list, errors=False):
     return lambda: lsfit.fit_multiple(rows, y).coefficients, {
         "NumPy": lambda: np.linalg.lstsq(design(), y)
     }
+
+
+def as_columns(rows):
+    return {f"x{k}": [*values] for k, values in enumerate(zip(*rows), 1)}
 
 
 def arrays(n, degree, *, weighted=False, scipy_too=False):
@@ -239,11 +243,13 @@ CONTAINERS = {
 }
 
 
-def of_each_row(n, what, container="arrays", predictors=5, gap=1):
-    """A `gap` of 1e-6 makes two predictors so alike that every row is worked exactly."""
+def of_each_row(n, what, container="arrays", predictors=5, gap=1, years=False):
+    """A `gap` of 1e-6, or the powers of `years`, make predictors that are nearly collinear."""
     table, y = generator.normal(size=(n, predictors)), generator.normal(size=n)
     if gap < 1:
         table[:, 1] = table[:, 0] + gap * table[:, 1]
+    if years:
+        table = generator.uniform(1990, 2025, (n, 1)) ** [1, 2, 3]
     rows, y, groups = map(CONTAINERS[container], (table, y, np.arange(n) * 7 % min(50, n // 3)))
 
     with_ones = sm.add_constant(table)
@@ -439,18 +445,67 @@ EACH_ROW = {
 }
 STATISTICS, NUMPY = {"statistics": statistics_pair}, {"NumPy": numpy_pair}
 
+NO_NUMPY = "NumPy not loaded"
+YEARS = {"diagnostics": 0.18, "prediction_band": 0.08, "fit and robust_table": 0.25}
+OF_A_CURVE = ["predict", "diagnostics", "prediction_band"]
+
+
+def without_numpy(rows):
+    return [(f"{work} ({NO_NUMPY})", *rest) for work, *rest in rows]
+
+
+def each_row(container):
+    return [
+        (f"each row, {container}: {what}{of}", n, partial(prepare, what=what, container=container))
+        for of, prepare, calls in [
+            ("", of_each_row, EACH_ROW),
+            (" of a curve", of_each_row_of_a_curve, OF_A_CURVE),
+        ]
+        for what in calls
+        for n in (30, 3000, 300_000)
+    ]
+
+
+def curves(container):
+    return [
+        (f"{kind}, {container}", n, partial(curve, kind=kind, wrap=CONTAINERS[container]))
+        for kind in CURVES
+        for n in (20, 10**5)
+    ]
+
+
+LONG_LISTS = [
+    ("line and r", partial(lines, peers=NUMPY), 1.3),
+    ("weighted line", partial(polynomial, degree=1, weighted=True), 0.55),
+    ("degree 2", partial(polynomial, degree=2), 0.55),
+    ("degree 5", partial(polynomial, degree=5), 0.4),
+    ("10 predictors, as columns", partial(multiple, predictors=10, wrap=as_columns), 0.5),
+    ("10 predictors, as rows", partial(multiple, predictors=10), 0.6),
+    ("exponential, absolute", partial(curve, kind=CURVES[4], wrap=CONTAINERS["lists"]), 0.3),
+    ("a line's predict", partial(after_a_fit, what="predict"), 0.45),
+    *[
+        (what, partial(of_each_row, what=what, container="lists"), floor)
+        for what, floor in [("diagnostics", 0.18), ("fit and robust_table", 0.4)]
+    ],
+]
+
 # The work, its number of points, how to prepare it, and the least acceptable ratio.
 FLOORS = [
-    ("line, floats", 1000, partial(lines, peers=STATISTICS), 0.9),
-    ("line, floats", 10**6, partial(lines, peers=STATISTICS), 1.3),
-    ("line, ints", 1000, partial(lines, x_kind="ints", peers=STATISTICS), 1.9),
+    *without_numpy(
+        [
+            ("line, floats", 1000, partial(lines, peers=STATISTICS), 0.9),
+            ("line, floats", 10**6, partial(lines, peers=STATISTICS), 1.3),
+            ("line, ints", 1000, partial(lines, x_kind="ints", peers=STATISTICS), 1.9),
+            ("degree 2", 10**4, partial(polynomial, degree=2, exact_peer=True), 20),
+            ("script: start, import, degree 2", 10**4, script, 2),
+        ]
+    ),
     ("line, floats", 10, partial(lines, peers=NUMPY), 2.5),
     ("line with errors and p", 100, line_with_errors, 2),
     ("degree 2", 10, partial(polynomial, degree=2), 0.6),
-    ("degree 2", 10**4, partial(polynomial, degree=2, exact_peer=True), 20),
     ("window of 60", 10**4, partial(rolling, extent={"size": 60}, params_only=True), 1.1),
     ("rolling_line, size 60", 10**5, rolling_lines, 4),
-    ("script: start, import, degree 2", 10**4, script, 2),
+    *[(f"long lists: {work}", 10**5, prepare, floor) for work, prepare, floor in LONG_LISTS],
     ("arrays: line", 10**6, partial(arrays, degree=1), 2),
     ("arrays: weighted line", 10**6, partial(arrays, degree=1, weighted=True), 1),
     ("arrays: degree 2", 10**6, partial(arrays, degree=2), 1.1),
@@ -460,48 +515,23 @@ FLOORS = [
         (f"arrays: {what}", 30_000, partial(of_each_row, what=what), floor)
         for what, floor in EACH_ROW.items()
     ],
+    *[
+        (
+            f"year, year² and year³: {what}",
+            30_000,
+            partial(of_each_row, what=what, years=True),
+            floor,
+        )
+        for what, floor in YEARS.items()
+    ],
     *nonlinear.FLOORS,
 ]
 
-OTHERS = [
-    *nonlinear.OTHERS,
-    *[
-        (f"each row, {container}: {what}{of}", n, partial(prepare, what=what, container=container))
-        for of, prepare, calls in [
-            ("", of_each_row, EACH_ROW),
-            (" of a curve", of_each_row_of_a_curve, ["predict", "diagnostics", "prediction_band"]),
-        ]
-        for what in calls
-        for container in ("lists", "pandas")
-        for n in (30, 3000, 300_000)
-    ],
-    *[
-        (f"nearly collinear: {what}", 3000, partial(of_each_row, what=what, gap=1e-6))
-        for what in [*EACH_ROW][:3]
-    ],
-    ("arrays: line, beside linregress too", 10**6, partial(arrays, degree=1, scipy_too=True)),
-    (
-        "arrays: 10 predictors, DataFrame",
-        10**5,
-        partial(large_model, predictors=10, wrap=pd.DataFrame),
-    ),
-    *[(f"arrays: degree {d}", 10**4, partial(arrays, degree=d)) for d in (10, 50)],
+# The long ones among these are timed with NumPy loaded, and again as for a user who has none.
+LISTS = [
+    *each_row("lists"),
+    *curves("lists"),
     *[(f"degree {d}, equal accuracy", 10**4, partial(at_equal_accuracy, degree=d)) for d in (1, 5)],
-    *[
-        (f"{kind}, {container}", n, partial(curve, kind=kind, wrap=wrap))
-        for kind in CURVES
-        for container, wrap in [("lists", np.ndarray.tolist), ("arrays", np.asarray)]
-        for n in (20, 10**5)
-    ],
-    (
-        "arrays: diagnostics, 1 predictor",
-        10**5,
-        partial(of_each_row, what="diagnostics", predictors=1),
-    ),
-    ("arrays: Sums.extend, 5 predictors", 10**5, extending),
-    ("explain", 100, partial(after_a_fit, what="explain")),
-    ("arrays: predict", 10**6, partial(evaluating_arrays, degree=1)),
-    ("arrays: residuals", 10**6, partial(evaluating_arrays, degree=1, residuals=True)),
     *[("line, floats", n, lines) for n in (10, 1000, 10**4, 10**5, 10**6)],
     *[
         (f"line, {kind}", 10**5, partial(lines, x_kind=kind))
@@ -509,10 +539,6 @@ OTHERS = [
     ],
     ("line, range and floats", 10**5, partial(lines, x_kind="range", y_kind="gaussian")),
     ("line, floats and ints", 10**5, partial(lines, y_kind="ints")),
-    ("line, decimal text", 10**5, partial(lines, x_kind="text", peers=NUMPY)),
-    ("line, generators", 10**5, generated),
-    ("line, NumPy arrays", 10**5, partial(lines, wrap=np.array, peers=NUMPY)),
-    ("line, Series", 10**5, partial(lines, wrap=pd.Series, peers=NUMPY)),
     *[(f"line, one {v!r} among floats", 10**4, partial(lines, odd=v)) for v in (0.0, 1, 1e-300)],
     ("line, omit one None", 10**4, partial(omitting, missing=None, count=1)),
     ("line, omit 1% nan", 10**5, partial(omitting, missing=math.nan, count=1000)),
@@ -524,17 +550,49 @@ OTHERS = [
     *[(f"degree {d}", n, partial(polynomial, degree=d)) for d in (5, 10) for n in (100, 10**4)],
     ("3 predictors", 10, partial(multiple, predictors=3)),
     *[(f"{p} predictors", 10**4, partial(multiple, predictors=p)) for p in (3, 10, 50)],
+    ("60 radial-basis columns", 3000, partial(radial_basis, wrap=np.ndarray.tolist)),
+    *[("predict", n, partial(after_a_fit, what="predict")) for n in (10, 10**5)],
+    ("predict, degree 10", 10**4, partial(after_a_fit, what="predict", degree=10)),
+    ("residuals", 10**5, partial(after_a_fit, what="residuals")),
+]
+
+OTHERS = [
+    *nonlinear.OTHERS,
+    *LISTS,
+    *without_numpy(row for row in LISTS if row[1] > 1000),
+    *each_row("pandas"),
+    *curves("arrays"),
+    *[
+        (f"nearly collinear: {what}", 3000, partial(of_each_row, what=what, gap=1e-6))
+        for what in YEARS
+    ],
+    ("arrays: line, beside linregress too", 10**6, partial(arrays, degree=1, scipy_too=True)),
+    (
+        "arrays: 10 predictors, DataFrame",
+        10**5,
+        partial(large_model, predictors=10, wrap=pd.DataFrame),
+    ),
+    *[(f"arrays: degree {d}", 10**4, partial(arrays, degree=d)) for d in (10, 50)],
+    (
+        "arrays: diagnostics, 1 predictor",
+        10**5,
+        partial(of_each_row, what="diagnostics", predictors=1),
+    ),
+    ("arrays: Sums.extend, 5 predictors", 10**5, extending),
+    ("explain", 100, partial(after_a_fit, what="explain")),
+    ("arrays: predict", 10**6, partial(evaluating_arrays, degree=1)),
+    ("arrays: residuals", 10**6, partial(evaluating_arrays, degree=1, residuals=True)),
+    ("line, decimal text", 10**5, partial(lines, x_kind="text", peers=NUMPY)),
+    ("line, generators", 10**5, generated),
+    ("line, NumPy arrays", 10**5, partial(lines, wrap=np.array, peers=NUMPY)),
+    ("line, Series", 10**5, partial(lines, wrap=pd.Series, peers=NUMPY)),
     ("10 predictors, DataFrame", 10**4, partial(multiple, predictors=10, wrap=pd.DataFrame)),
     ("arrays: 60 radial-basis columns", 3000, partial(radial_basis, wrap=np.asarray)),
-    ("60 radial-basis columns", 3000, partial(radial_basis, wrap=np.ndarray.tolist)),
     ("3 predictors with errors and p", 100, partial(multiple, predictors=3, errors=True)),
     ("coefficient_intervals", 100, partial(after_a_fit, what="intervals")),
     ("prediction_interval", 100, partial(after_a_fit, what="band")),
     ("x_for", 100, partial(after_a_fit, what="x_for")),
     ("fit(x)", 100, partial(after_a_fit, what="call")),
-    *[("predict", n, partial(after_a_fit, what="predict")) for n in (10, 10**5)],
-    ("predict, degree 10", 10**4, partial(after_a_fit, what="predict", degree=10)),
-    ("residuals", 10**5, partial(after_a_fit, what="residuals")),
     ("fit and summary", 100, partial(after_a_fit, what="summary")),
     *[("plot", n, partial(after_a_fit, what="plot")) for n in (100, 10**5)],
     ("add, point by point", 10**4, adding),

@@ -17,7 +17,7 @@ from lsfit import FitError, Sums
 from lsfit._fast import arrays, float_pairs
 
 np = need("numpy")
-pytestmark = pytest.mark.usefixtures("fast_paths_on")
+pytestmark = pytest.mark.usefixtures("lists_stay_lists", "fast_paths_on")
 N = 1700
 
 KINDS = {

@@ -10,7 +10,7 @@ from helpers.near_ties import CASES, fit_through, value_at
 from helpers.reference import KINDS, draw, nearest
 from lsfit._fast import fixed_point
 
-pytestmark = pytest.mark.usefixtures("fast_paths_on")
+pytestmark = pytest.mark.usefixtures("lists_stay_lists", "fast_paths_on")
 
 
 def is_nearest(fit, coefficients, x, y):

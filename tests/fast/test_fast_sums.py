@@ -15,7 +15,7 @@ from helpers.reference import KINDS, dot, draw
 from lsfit._exact.column import BLOCK
 from lsfit._fast import float_sums, packed
 
-pytestmark = pytest.mark.usefixtures("fast_paths_on")
+pytestmark = pytest.mark.usefixtures("lists_stay_lists", "fast_paths_on")
 needs_sumprod = pytest.mark.skipif(sys.version_info < (3, 12), reason="math.sumprod is new in 3.12")
 
 

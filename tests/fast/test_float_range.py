@@ -10,7 +10,7 @@ import lsfit
 from helpers.comparing import saved_sums
 from helpers.peers import need
 
-pytestmark = pytest.mark.usefixtures("fast_paths_on")
+pytestmark = pytest.mark.usefixtures("lists_stay_lists", "fast_paths_on")
 
 LARGEST, LEAST_NORMAL, LEAST = sys.float_info.max, sys.float_info.min, math.ulp(0.0)
 ENDS = [

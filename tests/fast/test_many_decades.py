@@ -11,7 +11,7 @@ from helpers.comparing import saved_sums
 from helpers.peers import need
 from lsfit._fast import arrays, digits, mantissas
 
-pytestmark = pytest.mark.usefixtures("fast_paths_on")
+pytestmark = pytest.mark.usefixtures("lists_stay_lists", "fast_paths_on")
 
 ENDS = [sys.float_info.max, -sys.float_info.max, sys.float_info.min, math.ulp(0.0), 0.0, -0.0]
 WIDE = {

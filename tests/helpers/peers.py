@@ -2,9 +2,10 @@
 
 import importlib
 import os
-
-import pytest
+import sys
 
 
 def need(name):
-    return importlib.import_module(name) if os.environ.get("CI") else pytest.importorskip(name)
+    pytest = sys.modules.get("pytest")  # The benchmarks run without it.
+    may_skip = pytest and not os.environ.get("CI")
+    return pytest.importorskip(name) if may_skip else importlib.import_module(name)

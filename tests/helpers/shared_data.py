@@ -15,13 +15,19 @@ NIST = {"Norris": 1, "Pontius": 2, "NoInt1": 1, "NoInt2": 1, "Filip": 10, "Longl
 NIST |= {f"Wampler{k}": 5 for k in range(1, 6)}
 
 
+class Absent(Exception):
+    """A benchmark skips what needs the file. In CI, a test fails."""
+
+
 def read(name):
-    path = SHARED / name
-    if not path.exists() and "PYTEST_CURRENT_TEST" in os.environ and not os.environ.get("CI"):
+    path, reason = SHARED / name, f"the outside data file ../shared/{name} is absent"
+    if path.exists():
+        return path.read_text()
+    if "PYTEST_CURRENT_TEST" in os.environ and not os.environ.get("CI"):
         import pytest
 
-        pytest.skip(f"the outside data file ../shared/{name} is absent")
-    return path.read_text()
+        pytest.skip(reason)
+    raise Absent(reason)
 
 
 def published():

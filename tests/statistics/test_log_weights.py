@@ -9,6 +9,8 @@ import pytest
 import lsfit
 from helpers.peers import need
 
+pytestmark = pytest.mark.usefixtures("lists_stay_lists")
+
 WEIGHTS = {
     "ordinary": lambda r: r.uniform(0.5, 2),
     "equal": lambda r: 0.1,

@@ -159,3 +159,40 @@ def test_a_large_fixed_intercept_with_heavy_weights(intercept):
     )
     table = lsfit.fit_line(x, y, intercept=intercept, weights=w).robust_table(x, y, weights=w)
     assert table[1]["stderr"] == pytest.approx(math.sqrt(robust_variances(true)[0]), 1e-10, 0)
+
+
+@pytest.mark.parametrize("container", ["list", "array"])
+def test_year_and_its_powers_need_no_exact_rows(container, monkeypatch):
+    rng, wrap = random.Random(1), list if container == "list" else need("numpy").array
+    years = [rng.uniform(1990, 2025) for _ in range(60)] * 10
+    x, y = [[v, v * v, v**3] for v in years], draw(rng, "gaussian", 600)
+    true, fit = Reference([[1, *row] for row in x], y), lsfit.fit_multiple(x, y)
+    monkeypatch.delattr(rows.Rows, "exact")
+    h = [dot(t, [dot(row, t) for row in true.inverse]) for t in true.design[:60]]
+    assert fit.diagnostics(wrap(x), wrap(y)).leverage[:60] == pytest.approx(h, 1e-14, 0)
+
+
+def test_robust_errors_of_many_rows():
+    """The two groups' slopes are 1 and −1, so their influences are large, and nearly cancel."""
+    rng, n = random.Random(1), 100_000
+    u = [rng.choice([-15001, 15001]) for _ in range(n)]
+    v, groups = [a + rng.choice([-1, 0, 1]) for a in u], [k % 2 for k in range(n)]
+    y = [a * (1 - 2 * group) for a, group in zip(u, groups)]
+    fit = lsfit.fit_multiple({"u": u, "v": v}, y, fit_intercept=False)
+
+    def total(a, b, part=slice(None)):
+        return sum(map(int.__mul__, a[part], b[part]))
+
+    uu, uv, vv, half = total(u, u), total(u, v), total(v, v), slice(0, None, 2)
+    inverse = [
+        [Fraction(entry, uu * vv - uv * uv) for entry in row] for row in [[vv, -uv], [-uv, uu]]
+    ]
+    b = [dot(row, [total(u, y), total(v, y)]) for row in inverse]
+    score = [
+        total(t, y, half) - b[0] * total(t, u, half) - b[1] * total(t, v, half) for t in (u, v)
+    ]
+    # The other group's score is minus this one.
+    expected = [math.sqrt(4 * dot(row, score) ** 2 * (n - 1) / (n - 2)) for row in inverse]
+    found = [row["stderr"] for row in fit.robust_table({"u": u, "v": v}, y, groups=groups)[1:]]
+    for value, right, ordinary in zip(found, expected, fit.coefficient_stderr[1:]):
+        assert abs(value - right) < 1e-11 * max(right, ordinary)

@@ -20,6 +20,7 @@ from . import float_sums, grid, mantissas, packed
 shortest: float = 120  # the fewest points in a block that is to be summed
 shortest_to_evaluate: float = 12  # the fewest rows whose figures are wanted
 shortest_array: float = 1500  # the fewest values in all the arrays together
+shortest_list: float = 2000  # the fewest rows at which lists alone are made into arrays
 
 _MOST_FLOAT_COLUMNS = 12  # With more columns than this, packed.py is quicker than float_sums.py.
 _MOST_PLAIN_COLUMNS = 3  # With no more columns than this, packing whole rows gains too little.

@@ -20,7 +20,7 @@ from math import log2
 from typing import Any
 
 from .._exact.ratio import Matrix
-from .._vectors import numpy
+from .._vectors import LARGEST_PRODUCT, numpy
 from .digits import MANTISSA_WIDTH, Array, cut, cut_mantissas, products_at, times
 
 Pairs = Sequence[tuple[int, int]]  # The positions i and j of the two terms of each sum.
@@ -28,6 +28,7 @@ Pairs = Sequence[tuple[int, int]]  # The positions i and j of the two terms of e
 SUM_BITS = 53  # Floats hold every integer up to 2⁵³.
 _DIGITS_AT_A_TIME = 375_000  # These take 3 MB, which stays in the processor's cache.
 _BATCH = 500  # Batches of this many rows allow digits of 23 bits.
+_CUT_BATCHES = 500, 250, 125, 100  # The longest that BLAS works on one thread is used, if any is.
 _MANY_COLUMNS = 30  # From here on, one matrix product for all the rows is quicker than batches.
 _MOST_ROWS = 64 * _BATCH  # This keeps the additions in int64 within the limit of the proof.
 HIGH_DEGREE = 8  # From here on, a row has so many digits that one batch at a time is enough.
@@ -137,7 +138,9 @@ def _totals(
 
 def _sums(first: Array, second: Array, batch: int, width: int) -> Matrix:
     """Σab for each column a of one group and b of the other."""
-    np = numpy()
+    np, entries = numpy(), first[..., 0].size * second[..., 0].size
+    if batch == _BATCH:  # Cutting a batch changes no bound of the proof.
+        batch = next((rows for rows in _CUT_BATCHES if entries * rows <= LARGEST_PRODUCT), batch)
     a, b = (g.reshape(-1, g.shape[2] // batch, batch).transpose(1, 0, 2) for g in (first, second))
     products = (a @ b.transpose(0, 2, 1)).astype(np.int64).sum(axis=0)
     products = products.reshape(*first.shape[:2], *second.shape[:2])

@@ -33,7 +33,7 @@ _LARGEST_SIGMA = 2.0**450  # Between this and its reciprocal, σ² and 1/σ² ar
 
 def evaluate(
     multiples: Sequence[Quantity], degree: int, columns: list[Array]
-) -> tuple[list[float], list[int]]:
+) -> tuple[Array, list[int]]:
     """The nearest float to each row's sum, and the rows that are unsure or invalid, which get nan.
 
     The multiples are of 1, x, ..., x^degree, and then of each later column.
@@ -45,7 +45,7 @@ def evaluate(
             high, low, error = _sum(pairs, degree, some)
             parts.append(_nearest(high, low, error, valid_rows(None, some)))
     values = numpy().concatenate(parts)
-    return listed(values), listed(numpy().isnan(values).nonzero()[0])
+    return values, listed(numpy().isnan(values).nonzero()[0])
 
 
 def _sum(

@@ -1,10 +1,12 @@
-"""Numeric columns of NumPy, pandas, Polars and Arrow, as plain NumPy arrays."""
+"""Numeric columns of NumPy, pandas, Polars and Arrow, and lists, as plain NumPy arrays."""
 
 import re
+import struct
 from collections.abc import Sequence
 from operator import countOf
 from typing import Any
 
+from .. import _fast
 from .._exact.ratio import LARGEST_EXACT_INT
 from .._vectors import numpy
 from .libraries import loaded, masked_rows
@@ -14,16 +16,21 @@ _NUMERIC = r"(u?int(8|16|32|64)|float(16|32|64)?|double|bool(ean)?)(\[pyarrow\])
 _SEQUENCES = (list, tuple, range)
 
 
-def suit_arrays(columns: list[Any]) -> bool:
-    """Whether some of the columns are numeric arrays, and the rest are lists, tuples or ranges."""
+def suit_arrays(columns: list[Any], width: int) -> bool:
+    """Whether these are long, and each is a numeric array or else a list, a tuple or a range.
+
+    `width` counts their columns, as one of them may be a list of rows.
+    """
     others = [column for column in columns if type(column) not in _SEQUENCES]
-    return bool(others) and all(map(_is_numeric, others))
+    if not (numpy() and all(map(_is_numeric, others))):  # Polars and Arrow need no NumPy.
+        return False
+    n, *other_lengths = set(map(len, columns))
+    is_long = n * width >= _fast.shortest_array and (bool(others) or n >= _fast.shortest_list)
+    return is_long and not other_lengths
 
 
 def _is_numeric(column: Any) -> bool:
     """Whether every value is an int or a float of at most 64 bits, or is missing."""
-    if not numpy():  # Polars and Arrow can be used without NumPy.
-        return False
     kind = getattr(column, "dtype", None) or getattr(column, "type", None)
     name = str(getattr(kind, "name", kind)).lower()
     return hasattr(column, "__array__") and re.fullmatch(_NUMERIC, name) is not None
@@ -50,11 +57,21 @@ def as_array(block: Any) -> Any:
 
 
 def _from_sequence(values: Sequence[Any]) -> Any:
-    """An array of values that are all floats, or all ints of at most 64 bits; otherwise None."""
-    kind = type(values[0])
-    if kind not in (float, int) or countOf(map(type, values), kind) < len(values):
+    """An array of ints, floats or None. Returns None if it would not hold them exactly."""
+    np, first = numpy(), type(values[0])
+    plain = {float, int, type(None), np.float64}
+    if first not in plain:
         return None
+    is_uniform = countOf(map(type, values), first) == len(values)  # This is quicker than a set.
+    if not (kinds := {first} if is_uniform else {*map(type, values)}) <= plain:
+        return None
+    code = "q" if kinds == {int} else "d"  # These stand for int64 and float64.
     try:
-        return loaded("numpy", "fromiter")(values, f"{kind.__name__}64", len(values))
-    except OverflowError:
+        if type(None) in kinds:
+            array = np.array(values, float)
+        else:  # `struct` converts more quickly than NumPy does.
+            array = np.frombuffer(struct.Struct(f"{len(values)}{code}").pack(*values), code)
+    except (OverflowError, struct.error):
         return None
+    may_be_rounded = {int} < kinds and (abs(array) >= LARGEST_EXACT_INT).any()
+    return None if may_be_rounded else array

@@ -46,6 +46,9 @@ class BasisSource(Source):
         rows = [values_at(self._basis, x, f"{self.name}[{k}]") for k, x in enumerate(xs, start)]
         return list(zip(*rows))
 
+    def arrays(self, rows: range) -> None:
+        return None  # The functions take one x at a time.
+
 
 def values_at(basis: Basis, given: Any, place: str) -> list[Any]:
     """The value of each function at one x, or None for each if x is missing.

@@ -6,6 +6,7 @@ from typing import Any
 
 from .._exact.column import BLOCK
 from ..errors import FitError
+from .arrays import as_array
 from .libraries import (
     index_of,
     loaded,
@@ -63,6 +64,15 @@ class Source:
         self._ahead = block[BLOCK:]
         del block[BLOCK:]
         return [block]
+
+    def part(self, rows: range) -> Any:
+        """These rows of the data, which are not copied if they are all."""
+        return self.data if len(rows) == len(self.data) else self.data[rows.start : rows.stop]
+
+    def arrays(self, rows: range) -> list[Any] | None:
+        """These rows of each column as an array, or None if that would not hold them exactly."""
+        array = as_array(self.part(rows))
+        return None if array is None else [array]
 
 
 def short_list(values: Any, name: str, most: int) -> list[Any]:

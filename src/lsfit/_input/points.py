@@ -7,7 +7,7 @@ from typing import Any
 from .. import _fast
 from .._exact.column import BLOCK, ArrayBlock, Block, Column
 from ..errors import FitError
-from .arrays import as_array, suit_arrays
+from .arrays import suit_arrays
 from .columns import Source
 from .numbers import shown
 from .options import read_choice
@@ -82,16 +82,14 @@ class Points:
         return columns
 
     def with_arrays(self) -> Iterator[Block | ArrayBlock]:
-        """The blocks, as ArrayBlocks if the columns are long arrays, or arrays beside lists."""
+        """The blocks, as ArrayBlocks if NumPy is loaded and the columns are long enough."""
         sources, first = self._sources, self._sources[0].data
         if type(first) is list and len(first) * len(sources) < _fast.shortest_array:
             return self._blocks(0, inf)  # A short list skips the slower tests below.
         columns = [source.data for source in sources]
-        if any(type(source) is not Source for source in sources) or not suit_arrays(columns):
+        if not suit_arrays(columns, self.width):
             return self._blocks(0, inf)
-        n, *other_lengths = set(map(len, columns))
-        if other_lengths or n * len(sources) < _fast.shortest_array:
-            return self._blocks(0, inf)
+        n = len(first)
         starts = range(0, n, _ARRAY_BLOCK)
         return (b for k in starts for b in self._array_blocks(range(k, min(k + _ARRAY_BLOCK, n))))
 
@@ -108,10 +106,12 @@ class Points:
 
     def _array_blocks(self, rows: range) -> Iterator[Block | ArrayBlock]:
         """These rows as one ArrayBlock, or as ordinary blocks if an array would round them."""
-        arrays = [as_array(source.data[rows.start : rows.stop]) for source in self._sources]
-        if any(array is None for array in arrays):
-            yield from self._blocks(rows.start, rows.stop)
-            return
+        arrays: list[Any] = []
+        for source in self._sources:
+            if (found := source.arrays(rows)) is None:
+                yield from self._blocks(rows.start, rows.stop)
+                return
+            arrays += found
 
         def read(chosen: Sequence[int]) -> Iterator[Block]:
             for k in range(0, len(chosen), BLOCK):

@@ -1,11 +1,14 @@
 """An iterable of rows, cut into blocks of columns."""
 
 from collections.abc import Callable, Iterator, Sequence
+from functools import reduce
 from itertools import chain, islice, starmap
+from operator import iadd
 from typing import Any
 
 from .._exact.limits import MAX_PREDICTORS, MAX_UNKNOWNS
 from ..errors import FitError
+from .arrays import as_array
 from .columns import Source, ordered
 from .layouts import is_row
 from .libraries import index_of
@@ -33,16 +36,16 @@ class RowSource(Source):
                 )
             return read_row(row, f"{name}[{k}]", width)
 
-        remaining: Iterator[Any] = ordered(rows, name)
-        if type(rows) not in (list, tuple) or not set(map(type, rows)) <= {list, tuple}:
-            # Copy each row as it comes: a generator may refill one list for every row.
-            remaining = starmap(copied, enumerate(remaining))
+        if type(rows) in (list, tuple) and set(map(type, rows)) <= {list, tuple}:
+            data, first = rows, rows[:1]
+        else:  # Copy each row as it comes: a generator may refill one list for every row.
+            remaining = starmap(copied, enumerate(ordered(rows, name)))
+            first = list(islice(remaining, 1 if width is None else 0))
+            data = chain(first, remaining)
         if width is None:
-            first = list(islice(remaining, 1))
             width = len(first[0]) if first else 1
-            remaining = chain(first, remaining)
         check_width(width, name)
-        super().__init__(remaining, name)
+        super().__init__(data, name)
         self.index, self.is_iterator = index_of(rows), isinstance(rows, Iterator)
         self.places = [f"{name}[#][{k}]" for k in range(width)]
         self._per = per
@@ -55,8 +58,17 @@ class RowSource(Source):
                 f"{self.name}[{start + k}] has {len(block[k])} values: "
                 f"give every row {width}, one per {self._per}"
             )
-        flat = tuple(chain.from_iterable(block))
+        flat = _flat(block)
         return [flat[k::width] for k in range(width)]
+
+    def arrays(self, rows: range) -> list[Any] | None:
+        block, width = self.part(rows), len(self.places)
+        array = as_array(_flat(block)) if width and set(map(len, block)) == {width} else None
+        return None if array is None else [*array.reshape(-1, width).T]
+
+
+def _flat(rows: Sequence[Sequence[Any]]) -> list[Any]:
+    return reduce(iadd, rows, [])
 
 
 def check_width(width: int, name: str) -> None:

@@ -35,7 +35,7 @@ from .._vectors import (
 from ..errors import FitError
 from .analysis import Analysis
 from .records import TableRow
-from .rows import MOST_SHARE, Rows
+from .rows import MAGNIFICATION, MOST_SHARE, Rows
 
 # A robust error below this share of the ordinary one has vanished, as when the model fits each
 # group's mean. It then says nothing about the coefficient.
@@ -70,7 +70,8 @@ def robust_table(
             "groups for errors that are correlated within each group"
         )
     s2 = fit.per_degree(solution.sse)
-    rows = Rows(fit, points, s2 or ONE)
+    # The squares of w·e·|q| / s add up to as much as n, so an error of q may count √n times.
+    rows = Rows(fit, points, s2 or ONE, max(n**0.5, MAGNIFICATION))
     rows.check_fitted()
 
     sums = _influences(rows, s2 or ONE, is_hc3=not lag_count and groups is None)

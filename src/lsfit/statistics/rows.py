@@ -11,12 +11,13 @@ any row, fitted or new, where ‖tⱼ‖ is √Σwtⱼ². So, in units of one ro
     q errs by about √ΣVIF·|q|,         where √ΣVIF is the norm of all the products Cⱼₗ·‖tⱼ‖
     f errs by about Σ|bⱼ|·‖tⱼ‖·|q|,    against a standard error of s·|q|.
 
-If only the second is too much, f and y − f are taken as the nearest floats instead. If the first
-is, or the rows are few, or their sizes extreme, then every vector here is nan, even the weights.
-Callers work out exactly each row that has a nan, or that cancels by itself.
+Both are sums of exact multiples of the terms. So where either error is too much, that figure is
+taken as its nearest float instead, as in `predict`. If the rows are few, or their sizes extreme,
+then every vector here is nan, even the weights. Callers work out exactly each row that has a nan,
+or that cancels by itself.
 """
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from fractions import Fraction
 from functools import cached_property
 from math import hypot, isfinite, nan
@@ -25,24 +26,24 @@ from typing import NamedTuple
 
 from .._exact.column import ArrayBlock, Block
 from .._exact.enclosure import Quantity
-from .._exact.ratio import ONE, Matrix, Ratio, dot, nearest, sqrt, to_ratio
+from .._exact.ratio import ONE, Matrix, Ratio, dot, floor_log2, nearest, sqrt, to_ratio
 from .._exact.totals import Totals
 from .._exact.transforms import expansion, reweighted
-from .._input.columns import Source
 from .._input.gathered import gather
 from .._input.points import Points
 from .._input.sigma import weight_of
-from .._vectors import Vector, combinations, extremes, filled, formula, like, sums_of_squares
+from .._vectors import Vector, combinations, extremes, filled, formula, sums_of_squares
 from ..errors import FitError
 from ..se_and_r import sum_of_squares
 from ..solution.cholesky import inverse_factor
 from ..solution.exact import COLLINEAR_BITS
 from ..sums import accumulate
 from .analysis import Analysis
-from .evaluation import evaluate
+from .evaluation import Combination, evaluate_columns
 from .origin import change_of_origin
 
-MOST_ROUNDINGS = 3e4  # These come to 3e-12, and the formulas magnify that at most 16 times.
+MOST_ROUNDINGS = 5e5  # These come to 5.6e-11, once a formula has magnified them.
+MAGNIFICATION = 16  # A formula for one row magnifies an error at most this many times.
 MOST_SHARE = 0.75  # 1 − a cancels if a is above this, as for a leverage or one point's part of SSE.
 FEWEST_IN_FLOATS = 10  # Fewer rows are worked exactly in less time than finding C takes.
 _TINY, _HUGE = 1e-100, 1e100  # Sizes between these keep every product in the range of floats.
@@ -68,17 +69,24 @@ class _InFloats(NamedTuple):
     """A fit about shifted origins."""
 
     origins: list[float]  # of each x, and of y
-    to_orthonormal: list[list[float]]  # Cᵀ
+    to_orthonormal: list[list[float]] | None  # Cᵀ, or None if floats would not do for q
     coefficients: list[float] | None  # None if floats would not do for f
 
 
 class Rows:
     """The rows that are not dropped, beside a fit. Each figure is a vector with an entry for each.
 
-    Values and residuals will be accurate beside the root of `variance`, for a weight of 1.
+    Values and residuals will be accurate beside the root of `variance`, for a weight of 1. The
+    caller may magnify an error of q by as much as `magnification`.
     """
 
-    def __init__(self, fit: Analysis, points: Points, variance: Quantity) -> None:
+    def __init__(
+        self,
+        fit: Analysis,
+        points: Points,
+        variance: Quantity,
+        magnification: float = MAGNIFICATION,
+    ) -> None:
         self.fit, self._points, self._blocks = fit, points, list(points.with_arrays())
         self.kept = gather(points, self._blocks)
         self._columns = self.kept.columns[: points.width - points.has_weights]
@@ -90,7 +98,7 @@ class Rows:
             self.weights = filled(self._nans, float(self._common_weight))
         is_long = len(self.weights) >= FEWEST_IN_FLOATS and bool(fit.solution.fitted)
         is_ordinary = is_long and all(_TINY < w < _HUGE for w in extremes(self.weights))
-        self._floats = self._in_floats(sqrt(variance)) if is_ordinary else None
+        self._floats = self._in_floats(sqrt(variance), magnification) if is_ordinary else None
         if self._floats is None:
             self.weights = self._nans
 
@@ -102,8 +110,8 @@ class Rows:
         """Integers K and a number c such that Cᵀ = √c·K, for the terms as they are."""
         return inverse_factor(self.fit.solution, self.fit.model.size)
 
-    def _in_floats(self, s: float) -> _InFloats | None:
-        """The fit in floats, if it passes the test at the top of this file."""
+    def _in_floats(self, s: float, magnification: float) -> _InFloats | None:
+        """The fit in floats, as far as it passes the tests at the top of this file."""
         solution, totals, size = self.fit.solution, self.fit.model.totals, self.fit.model.size
         xs = range(1, totals.terms.x_count + 1)
         origins = [float(totals.mean(x)) if 0 in solution.fitted else 0.0 for x in xs]
@@ -119,30 +127,48 @@ class Rows:
         factor, c = self.factor
         top, bottom = (unit := c.root()).numerator, unit.denominator
         matrix = [[nearest(top * dot(k, m), bottom * scale) for m, scale in change] for k in factor]
-        if not hypot(*[hypot(*map(mul, row, norms)) for row in matrix]) < MOST_ROUNDINGS:
-            return None
+        error_of_q = hypot(*[hypot(*map(mul, row, norms)) for row in matrix]) * magnification
         constant, *others = [solution.value(*multiples) for multiples in change]
         if not isfinite(origin_of_y := float(constant)):
             return None
         b = [float(constant - to_ratio(origin_of_y)), *map(float, others)]
-        is_accurate = sum(map(abs, map(mul, b, norms))) <= MOST_ROUNDINGS * s
-        return _InFloats([*origins, origin_of_y], matrix, b if is_accurate else None)
+        error_of_f = sum(map(abs, map(mul, b, norms))) * MAGNIFICATION
+        return _InFloats(
+            [*origins, origin_of_y],
+            matrix if error_of_q < MOST_ROUNDINGS else None,
+            b if error_of_f <= MOST_ROUNDINGS * s else None,
+        )
 
     @cached_property
     def _products(self) -> Vector:
-        """Each orthonormal term, and then f less the origin of y."""
-        if self._floats is None:
-            return [self._nans] * (len(self.fit.solution.fitted) + 1)
+        """Those that floats will do for: each orthonormal term, and f less the origin of y."""
+        assert self._floats
         (origins, matrix, b), model = self._floats, self.fit.model
         xs = map(_less, self._columns, origins[:-1])
         terms = [filled(self._nans, 1.0), *xs][: model.size]
         while len(terms) < model.size:
             terms.append(formula(mul, terms[-1], terms[1]))
-        return combinations([*matrix, b or [0.0] * model.size], terms)
+        return combinations([*(matrix or ()), b or [0.0] * model.size], terms)
 
-    @property
+    @cached_property
     def orthonormal_terms(self) -> Vector:
-        return self._products[:-1]
+        if self._floats is None:
+            return [self._nans] * len(self.fit.solution.fitted)
+        if self._floats.to_orthonormal:
+            return self._products[:-1]
+        (factor, c), totals = self.factor, self.fit.model.totals
+        unit, xs = c.root(), self._columns[: totals.terms.x_count]
+        weight = totals.total(0, 0)
+        magnitude = -floor_log2(weight.numerator, weight.denominator) // 2  # Σwq² is 1.
+
+        def nearest_floats(k: list[int]) -> Vector:
+            def value(terms: Sequence[int], scale: int) -> Ratio:
+                return unit * Ratio(dot(k, terms), scale)
+
+            q = Combination(totals.terms, [unit * multiple for multiple in k], value, magnitude)
+            return evaluate_columns(q, xs)
+
+        return [*map(nearest_floats, factor)]
 
     def unscaled_variances(self) -> Vector:
         return sums_of_squares(self.orthonormal_terms) if self._floats else self._nans
@@ -165,8 +191,7 @@ class Rows:
     def _nearest(self) -> Vector:
         if self._floats is None:
             return self._nans
-        points = Points([Source(column, "x") for column in self._columns])
-        return like(self._nans, evaluate(self.fit, points))
+        return evaluate_columns(Combination.of_fit(self.fit), self._columns)
 
     def exact(self, row: int) -> ExactRow:
         solution, model = self.fit.solution, self.fit.model

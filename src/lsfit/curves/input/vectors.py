@@ -4,7 +4,7 @@ from collections.abc import Callable, Sequence
 from operator import mul
 
 from ..._exact import ratio
-from ..._vectors import Vector, formula, numpy
+from ..._vectors import Vector, dot_of_arrays, formula, numpy
 
 
 def applied(scalar: Callable[[float], float], vector: Vector) -> Vector:
@@ -15,7 +15,7 @@ def applied(scalar: Callable[[float], float], vector: Vector) -> Vector:
 
 
 def dot(left: Vector, right: Vector) -> float:
-    return ratio.dot(left, right) if isinstance(left, list) else float(left.dot(right))
+    return ratio.dot(left, right) if isinstance(left, list) else dot_of_arrays(left, right)
 
 
 def weighted(vector: Vector, root_weights: Vector | None) -> Vector:
