@@ -49,7 +49,7 @@ def test_quickstart():
 
 
 def test_textbook():
-    assert re.findall("^y = .*", output("textbook"), re.MULTILINE) == [
+    assert re.findall(r"^(y = .*)\n\n5\. ", output("textbook"), re.MULTILINE) == [
         "y = 1.26667 + 0.683333*x",
         "y = -0.397857 + 2.01369*x",
         "y = 365.624 - 0.00217931*x",

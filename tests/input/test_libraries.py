@@ -106,3 +106,41 @@ def test_the_cure_for_columns_as_rows():
     with pytest.raises(FitError, match=r"zip\(\*columns\)"):
         lsfit.fit_multiple(columns, Y)
     assert lsfit.fit_multiple(zip(*columns), Y).coefficients == (1, 2, 0)
+
+
+def test_an_unaligned_array():
+    x = np.frombuffer(bytes(4) + np.arange(1.0, 1001).tobytes(), offset=4)
+    assert not x.flags.aligned
+    assert lsfit.fit_power(x, x).coefficients == (1, 1)
+    assert lsfit.fit_exponential(x, x).b == pytest.approx(np.polyfit(x, np.log(x), 1)[0])
+
+
+@pytest.mark.parametrize("unit", [1e-160, 1, 1e150])
+def test_numpy_set_to_raise_changes_nothing(unit):
+    """Two narrow peaks have tails whose squares underflow."""
+    t = np.linspace(1, 40, 2000)
+    rows = np.exp(-((t[:, None] - [10, 30]) ** 2))
+    y, sigma = (rows @ [3, 2] + np.sin(7 * t) / 100) * unit, (1 + t) * unit
+    decay = np.exp(-9 * t + np.sin(t) / 100) * unit
+
+    def peaks(t, a, b):
+        return a * np.exp(-((t - 10) ** 2)) + b * np.exp(-((t - 30) ** 2))
+
+    def figures():
+        plain = lsfit.fit_multiple(rows, y, fit_intercept=False)
+        for options in ({}, {"lags": 3}, {"groups": t.round()}):
+            yield plain.robust_table(rows, y, **options)
+        for fit, x, v, noise in [
+            (plain, rows, y, {}),
+            (lsfit.fit_multiple(rows, y, sigma=sigma), rows, y, {"sigma": sigma}),
+            (lsfit.fit_nonlinear(t, y, peaks, [unit, unit]), t, y, {}),
+            (lsfit.fit_nonlinear(t, y, peaks, [unit, unit], sigma=sigma), t, y, {"sigma": sigma}),
+            (lsfit.fit_exponential(t, decay, errors="absolute"), t, decay, {}),
+            (lsfit.fit_power(t, decay + unit, sigma=sigma), t, decay + unit, {"sigma": sigma}),
+        ]:
+            yield fit.table(), fit.residuals(x, v), fit.prediction_band(x, **noise)
+            yield fit.diagnostics(x, v, **noise), fit(x).tolist()
+
+    with np.errstate(all="raise"):
+        strict = repr([*figures()])
+    assert strict == repr([*figures()])

@@ -185,3 +185,16 @@ def test_a_curve_far_from_zero_is_drawn_through_its_points():
     plot = lsfit.fit_line(X, y).plot(X, y)
     pixels = ET.fromstring(str(plot)).find(f"{SVG}svg")[-1].get("d")[1:].split()
     assert tuple(map(float, pixels[40].split(","))) == pytest.approx(marks(plot)[0][1], abs=0.4)
+
+
+@pytest.mark.parametrize(
+    ("options", "caption"),
+    [  # The errors are √0.08 and √0.88; and through the origin, √(6.8 / 4 / 55).
+        ({}, "slope = 0.60 ± 0.28; intercept = 2.20 ± 0.94; n = 5"),
+        ({"fit_intercept": False}, "slope = 1.20 ± 0.18; intercept = 0; n = 5"),
+    ],
+)
+def test_the_caption_of_a_line_has_its_errors(options, caption):
+    x, y = [1, 2, 3, 4, 5], [2, 4, 5, 4, 5]
+    assert labels(lsfit.fit_line(x, y, **options).plot(x, y))[1].text.startswith(caption)
+    assert "slope" not in str(lsfit.fit_polynomial(x, y, 2, **options).plot(x, y))

@@ -1,6 +1,7 @@
 """`fit.parameters`, and calling a fit on many x at once."""
 
 import math
+import sys
 
 import pytest
 
@@ -65,3 +66,17 @@ def test_several_predictors():
         assert type(fit(table)) is np.ndarray and fit(table).tolist() == [24, 47]
     for row in (np.array([10, 1]), frame.iloc[0], frame.to_records()[0], {"b": 1, "a": 10}):
         assert fit(row) == 24 and type(fit(row)) is float
+
+
+def test_a_grid_in_any_order_of_memory():
+    grid = need("numpy").arange(6.0).reshape(2, 3).T
+    assert FITS["line"][0]()(grid).tolist() == [[1, 7], [3, 9], [5, 11]]
+
+
+def test_many_x_never_give_a_list(monkeypatch):
+    series = need("polars").Series([1.0, 2.0])
+    monkeypatch.delitem(sys.modules, "numpy", raising=False)
+    with pytest.raises(TypeError, match="import numpy, or call predict"):
+        2 * FITS["line"][0]()(series)
+    with pytest.raises(TypeError, match="import numpy, or call predict"):
+        2 * lsfit.fit_multiple({"a": X}, Y)({"a": X})

@@ -196,3 +196,23 @@ def test_robust_errors_of_many_rows():
     found = [row["stderr"] for row in fit.robust_table({"u": u, "v": v}, y, groups=groups)[1:]]
     for value, right, ordinary in zip(found, expected, fit.coefficient_stderr[1:]):
         assert abs(value - right) < 1e-11 * max(right, ordinary)
+
+
+@pytest.mark.parametrize("copies", [1, 4])
+def test_an_s_that_underflows(copies):
+    x, y = [1, 2, 3, 4, 5] * copies, [1, 2, 3, 4, 6] * copies
+    tiny = [v * 5e-324 for v in y]
+    true, fit = Reference([[1, v] for v in x], y), lsfit.fit_line(x, tiny)
+    durbin_watson = sum((b - a) ** 2 for a, b in itertools.pairwise(true.residuals)) / true.sse
+    assert fit.diagnostics(x, tiny).durbin_watson == pytest.approx(float(durbin_watson))
+    t = true.coefficients[1] / root(robust_variances(true)[1])
+    assert fit.robust_table(x, tiny)[1]["t"] == pytest.approx(float(t))
+
+
+def test_a_scatter_far_below_a_known_sigma():
+    x, y, _ = table("ordinary", 0)
+    y = [1 + u - 2 * v + d / 1e11 for (u, v), d in zip(x, y[::-1])]
+    true = Reference([[1, *row] for row in x], y)
+    durbin_watson = sum((b - a) ** 2 for a, b in itertools.pairwise(true.residuals)) / true.sse
+    found = lsfit.fit_multiple(x, y, sigma=1).diagnostics(x, y).durbin_watson
+    assert found == pytest.approx(float(durbin_watson), 1e-10)

@@ -79,7 +79,7 @@ def _kept_rows(block: Block | ArrayBlock) -> list[tuple[Sequence[int], list[Vect
     integers = [column for column in columns if column.dtype.kind in "iu"]
     if any((abs(column.astype(float)) >= LARGEST_EXACT_INT).any() for column in integers):
         return [(rows, [*map(listed, columns)])]
-    return [(rows, [numpy().ascontiguousarray(column, float) for column in columns])]
+    return [(rows, [numpy().require(column, float, ["C", "ALIGNED"]) for column in columns])]
 
 
 def _exact_numbers(column: Column) -> list[Any]:

@@ -2,7 +2,7 @@
 
     the equation           equation, with its digits and origin from coefficients
     the summary            summary; figures says why one is undefined
-    the worked solution    worked, sums_table, as_typed
+    the worked solution    worked, sums_table, scatter, as_typed; sheet chooses its digits
     the plot               scene (its contents and legend), sampling (the curve), axis;
                            plot (the layout), svg
     all of them            page (text and HTML), notation (numbers and names)

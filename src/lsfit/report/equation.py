@@ -4,9 +4,11 @@ import re
 from collections.abc import Sequence
 from decimal import Decimal
 from fractions import Fraction
+from itertools import repeat
 from keyword import iskeyword
 
 from ..errors import FitError
+from ..solution.model import Model
 from ..statistics.analysis import Analysis
 from .coefficients import PrintedCoefficients, round_origin
 from .notation import PLAIN_ORIGIN, decimal_text, isolated, superscript, visible
@@ -56,7 +58,7 @@ class Equation:
         return [f"{self._left} = {sign * minus}{first}", *others]
 
 
-def equation_of(fit: Analysis, spec: str = "") -> Equation:
+def equation_of(fit: Analysis, spec: str = "", left: str = "y") -> Equation:
     """The equation, with as many digits as it needs, or with those of the format `spec`."""
     model, totals = fit.model, fit.solution.totals
     # A line with a fixed intercept should show that intercept, so it takes no origin.
@@ -64,17 +66,28 @@ def equation_of(fit: Analysis, spec: str = "") -> Equation:
     origins = [round_origin(totals, x, degree) for x in range(1, len(model.x_names) + 1)]
     printed = PrintedCoefficients(fit.without_rounding.solution, model.size, origins)
     coefficients = printed.full if spec else printed.rounded()
-
-    formulas = [*(model.basis or ())]
-    names = [*map(_bracketed, formulas)] or [*map(quoted, model.x_names)]
-    bases = [*map(less_origin, names, origins)]
-    factors = [Text("", "")]
-    for x, power in totals.terms.powers[1 : model.size]:
-        plain, typeset = bases[x - 1]
-        factors.append(Text(plain + f"**{power}" * (power > 1), typeset + superscript(power)))
-    left = next((name for name in ("y", "z", "f") if name not in model.x_names), "fit()")
     is_too_fine = not spec and printed.is_beyond_floats(coefficients)
     comment = "  # too fine for floats: evaluate it exactly, or call the fit" * is_too_fine
+    return equation_with(model, coefficients, origins, spec, left, comment)
+
+
+def equation_with(
+    model: Model,
+    coefficients: Sequence[Decimal],
+    origins: Sequence[Decimal] = (),
+    spec: str = "",
+    left: str = "y",
+    comment: str = "",
+) -> Equation:
+    """The model's equation with these coefficients, which are about zero unless it has origins."""
+    formulas = [*(model.basis or ())]
+    names = [*map(_bracketed, formulas)] or [*map(quoted, model.x_names)]
+    bases = [*map(less_origin, names, origins or repeat(Decimal(0)))]
+    factors = [Text("", "")]
+    for x, power in model.totals.terms.powers[1 : model.size]:
+        plain, typeset = bases[x - 1]
+        factors.append(Text(plain + f"**{power}" * (power > 1), typeset + superscript(power)))
+    left = next((name for name in (left, "z", "f") if name not in model.x_names), "fit()")
     return Equation([*zip(coefficients, factors)], origins, spec, left, comment, not formulas)
 
 

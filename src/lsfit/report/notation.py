@@ -4,23 +4,26 @@ import decimal
 import re
 from decimal import Decimal
 from fractions import Fraction
+from math import inf
 from unicodedata import bidirectional
 
 from .._exact.enclosure import Quantity
 from .._exact.ratio import Ratio, to_ratio
 
 PLAIN_ORIGIN = 25  # An origin is written without an exponent up to this many digits.
-WORKED_DIGITS = 10  # A long number in a worked solution is rounded to this many digits.
+WORKED_DIGITS = 10  # A long number in a worked solution has at least this many digits.
 _EXACT_DIGITS = 20  # A whole number of up to this many digits is written in full.
 _LONGEST_DECIMAL = 14  # So is a decimal of up to this many characters.
-# A number that is known between bounds is cut to this many digits. That is more than either limit
-# above, so the cut changes nothing that is shown.
-_ENCLOSED_DIGITS = 25
+# A number that is known between bounds is cut to this many digits more than are shown. That is
+# past either limit above, so the cut changes nothing that is shown.
+_SPARE_DIGITS = 15
 _LARGEST_NUMERATOR, _LARGEST_DENOMINATOR = 99_999, 9_999  # Longer fractions are hard to read.
+FLOAT_DIGITS = 17  # This many digits give back any float.
+_MOST_ZEROS = 5  # A value ± error that would begin or end with this many gets an exponent.
 _SMALLEST_PLAIN = -5  # A number below 1e-5 gets an exponent.
 
 _SUPERSCRIPTS, _SUBSCRIPTS, _DIGITS = "⁰¹²³⁴⁵⁶⁷⁸⁹", "₀₁₂₃₄₅₆₇₈₉", "0123456789"
-_FACTOR = f"[wxy][{_SUBSCRIPTS}]*[{_SUPERSCRIPTS}]*"
+_FACTOR = f"[wxyXY][{_SUBSCRIPTS}]*[{_SUPERSCRIPTS}]*"
 _UNSAFE = re.compile(r"[\0-\x1f\x7f-\x9f\u2028-\u202e\u2066-\u2069\ud800-\udfff\ufffe\uffff]")
 _ASCII = str.maketrans(
     {"−": "-", "·": "*", "√": "sqrt", "←": "<-", "…": "...", "⋮": ":", "Σ": "sum", "ȳ": "mean y"}
@@ -87,14 +90,14 @@ def to_decimal(value: Quantity | Fraction, digits: int) -> Decimal:
     return rounded(value) if isinstance(value, Fraction) else value.settle(rounded)
 
 
-def printable(value: Quantity) -> Ratio:
+def printable(value: Quantity, digits: int) -> Ratio:
     """The value as a Ratio. One known only between bounds keeps more digits than are shown.
 
     If such a value is too small for a float it is taken as 0, since proving it 0 can be slow.
     """
     if isinstance(value, Ratio):
         return value
-    return to_ratio(to_decimal(value, _ENCLOSED_DIGITS) if float(value) else 0.0)
+    return to_ratio(to_decimal(value, digits + _SPARE_DIGITS) if float(value) else 0.0)
 
 
 def _equals(value: Ratio, short: Decimal | Fraction) -> bool:
@@ -118,12 +121,35 @@ def short_fraction(value: Ratio) -> str | None:
     return str(candidate) if is_short and _equals(value, candidate) else None
 
 
-def number(value: Ratio) -> str:
-    """A number for working by hand: exact if that is short, and otherwise to ten digits."""
+def _in_full(value: Ratio) -> str | None:
+    """The value as a decimal, if that is exact and short."""
     digits = to_decimal(value, _EXACT_DIGITS)
     text = decimal_text(digits, _EXACT_DIGITS)
-    if not _equals(value, digits) or ("." in text and len(text) > _LONGEST_DECIMAL):
-        text = short_fraction(value) or decimal_text(
-            to_decimal(value, WORKED_DIGITS), WORKED_DIGITS
-        )
+    is_long = "." in text and len(text) > _LONGEST_DECIMAL
+    return text if _equals(value, digits) and not is_long else None
+
+
+def decimal_form(value: Ratio, digits: int) -> str:
+    """A decimal for working by hand: exact if that is short, and otherwise to this many digits."""
+    return _in_full(value) or decimal_text(to_decimal(value, digits), digits)
+
+
+def number(value: Ratio, digits: int = WORKED_DIGITS) -> str:
+    """The same, but a short fraction comes before a rounded decimal."""
+    text = _in_full(value) or short_fraction(value) or decimal_form(value, digits)
     return text.replace("-", "−")
+
+
+def with_error(alone: str, value: float, error: float) -> str:
+    """The error to two digits, and the value to the same place; or, with no error, `alone`."""
+    if not (0 < error < inf and abs(value) < inf):
+        return alone
+    place = int(f"{error:.1e}".partition("e")[2]) - 1  # The error's last digit is worth 10^place.
+    power = int(f"{max(abs(value), error):e}".partition("e")[2])
+    if power > -_MOST_ZEROS and place < _MOST_ZEROS:
+        return " ± ".join(f"{round(v, -place) + 0:.{max(-place, 0)}f}" for v in (value, error))
+    scaled = [
+        f"{Decimal(v).scaleb(-power, context(FLOAT_DIGITS)):.{max(power - place, 0)}f}"
+        for v in (value, error)
+    ]
+    return f"({' ± '.join(scaled)})e{power}"

@@ -15,6 +15,7 @@ from .._input.sigma import read_sigma, sigma_not_positive
 from ..errors import FitError
 from ..statistics.analysis import Analysis
 from .axis import extent
+from .notation import with_error
 from .sampling import Samples, as_floats, grid, missed_places, sample
 
 _POLYNOMIAL_CELLS = 160  # A polynomial is drawn as this many straight pieces.
@@ -135,10 +136,15 @@ class Scene:
         return [row for block in blocks for row in block.rows], places, heights, errors
 
     def legend(self) -> list[str]:
-        """The measures of fit and the key."""
+        """A line's coefficients with their errors, the measures of fit, and the key."""
         fit = self._analysis
         parts = [f"n = {fit.model.totals.n:,}"]
         try:
+            if self._degree == 1 and not self._takes_rows:
+                shown = fit.without_rounding
+                rows = zip(("intercept", "slope"), shown.coefficients, shown.coefficient_stderr)
+                for name, b, error in rows:
+                    parts.insert(0, f"{name} = {with_error(f'{b:g}', b, error)}".replace("-", "−"))
             if isfinite(r_squared := fit.r_squared):
                 digits = next(
                     (d for d in _R_SQUARED_DIGITS if round(r_squared, d) != 1), _R_SQUARED_DIGITS[0]

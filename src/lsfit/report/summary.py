@@ -152,5 +152,5 @@ def _warning(names: list[str]) -> str:
     listed = ", ".join(f"'{name}'" for name in names[:_MOST_NAMES])
     return (
         f"The other predictors nearly reproduce {listed}{', ...' * (len(names) > _MOST_NAMES)} "
-        f"(VIF above {_HIGH_INFLATION}), so the data say little about each coefficient alone."
+        f"(VIF above {_HIGH_INFLATION}), which enlarges each one's error by the root of its VIF."
     )

@@ -7,21 +7,20 @@ from .._exact.column import Block
 from .._exact.ratio import Ratio
 from .._exact.terms import Terms
 from ..statistics.rounding import Rounding
-from .notation import number, subscript, superscript
-from .page import Page
+from .notation import subscript, superscript
+from .sheet import Sheet
 
-_FIRST_ROWS, _LAST_ROWS = 12, 3  # A long table shows only these, with the count of the rest.
-_MOST_COLUMNS = 20  # A wider table would not fit on a screen.
+MOST_COLUMNS = 20  # A wider table would not fit on a screen.
 
 
 class Symbols:
     """The names of a model's variables, products and totals."""
 
-    def __init__(self, terms: Terms, weighted: bool) -> None:
+    def __init__(self, terms: Terms, weighted: bool, x: str, y: str) -> None:
         self.terms = terms
         self.w = "w" if weighted else ""
-        xs = [f"x{subscript(k + 1)}" for k in range(terms.x_count)] if terms.predictors else ["x"]
-        self.variables = ["w", *xs, "y"]
+        xs = [f"x{subscript(k + 1)}" for k in range(terms.x_count)] if terms.predictors else [x]
+        self.variables = ["w", *xs, y]
 
     def product(self, i: int, j: int) -> str:
         powers = Counter(self.terms.monomial(i, j))
@@ -32,40 +31,39 @@ class Symbols:
 
 
 def write_sums(
-    page: Page, rounding: Rounding, symbols: Symbols, blocks: list[Block] | None, y_origin: Ratio
+    sheet: Sheet,
+    rounding: Rounding,
+    symbols: Symbols,
+    points: list[tuple[Block, int]],
+    y_origin: Ratio,
 ) -> None:
-    """Write the table of the points in `blocks`, or without them only the totals.
+    """Write the table of the points, each a block and a row in it; or with none, only the totals.
 
     `y_origin` is a fixed intercept, which is subtracted from each y.
     """
-    pairs = _needed_pairs(rounding)
-    if blocks is None:
-        page.lines(*[f"{symbols.total(*pair)} = {number(rounding.total(*pair))}" for pair in pairs])
+    pairs, number = _needed_pairs(rounding), sheet.number
+    if not points:
+        sheet.lines(
+            *[f"{symbols.total(*pair)} = {number(rounding.total(*pair))}" for pair in pairs]
+        )
         return
 
     # Without weights, the products 1·x and 1·y show x and y. With weights those are wx and wy,
     # so x and y need columns of their own.
-    bare = range(1, len(symbols.variables))[:_MOST_COLUMNS] if symbols.w else range(0)
+    bare = range(1, len(symbols.variables))[:MOST_COLUMNS] if symbols.w else range(0)
     pairs = [pair for pair in pairs if symbols.product(*pair)]
-    header = ["", *[symbols.variables[v] for v in bare], *[symbols.product(*p) for p in pairs]]
+    header = [*[symbols.variables[v] for v in bare], *[symbols.product(*p) for p in pairs]]
 
-    def cells(block: Block, row: int) -> list[str]:
-        point = [Ratio(*ratio) for ratio in block.point(row)]
+    def cells(k: int) -> list[str]:
+        point = [Ratio(*ratio) for ratio in Block.point(*points[k])]
         point[-1] -= y_origin
         monomials = [symbols.terms.monomial(*pair) for pair in pairs]
         products = [prod((point[v] for v in monomial), start=point[0]) for monomial in monomials]
-        return ["", *[number(point[v]) for v in bare], *map(number, products)]
+        return [*[number(point[v]) for v in bare], *map(number, products)]
 
-    points = [(block, row) for block in blocks for row in range(len(block.rows))]
-    hidden = len(points) - _FIRST_ROWS - _LAST_ROWS
-    is_elided = hidden > 1  # Hiding a single row would save no space.
-    shown = points if not is_elided else points[:_FIRST_ROWS] + points[-_LAST_ROWS:]
-    rows = [cells(*point) for point in shown]
-    if is_elided:
-        rows.insert(_FIRST_ROWS, [f"({hidden:,} more)", *"⋮" * len(header[1:])])
-    totals = ["total", *[""] * len(bare), *[number(rounding.total(*pair)) for pair in pairs]]
-    page.table([header, *rows, totals])
-    page.lines(f"N = {len(points)}")
+    totals = [number(rounding.total(*pair)) for pair in pairs]
+    sheet.table_of_points(header, len(points), cells, totals)
+    sheet.lines(f"N = {len(points)}")
 
 
 def _needed_pairs(rounding: Rounding) -> list[tuple[int, int]]:
@@ -77,6 +75,6 @@ def _needed_pairs(rounding: Rounding) -> list[tuple[int, int]]:
     by_monomial = {terms.monomial(*pair): pair for pair in pairs}
     sums = [pair for monomial, pair in by_monomial.items() if len(monomial) < 2]
     products = [pair for monomial, pair in by_monomial.items() if len(monomial) >= 2]
-    if len(by_monomial) > _MOST_COLUMNS:  # The other products can be read in the matrix.
+    if len(by_monomial) > MOST_COLUMNS:  # The other products can be read in the matrix.
         products = [pair for pair in products if pair == (y, y)]
-    return [*sums, *products][:_MOST_COLUMNS]
+    return [*sums, *products][:MOST_COLUMNS]

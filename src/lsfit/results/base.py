@@ -180,10 +180,14 @@ class BaseFit(ABC):
         """
         if type(x) in _ONE_POINT or not holds_many(x, of_rows=self._takes_rows):
             return self._value_at(x)
-        np = numpy()
-        if np and isinstance(x, np.ndarray) and x.ndim > 1 and not self._takes_rows:
+        if not (np := numpy()):  # A list in its place would make 2 * fit(x) repeat the values.
+            raise TypeError(
+                "a fit that is called on many x gives a NumPy array: import numpy, or call "
+                "predict for a list"
+            )
+        if isinstance(x, np.ndarray) and x.ndim > 1 and not self._takes_rows:
             return np.reshape(self.predict(x.ravel()), x.shape)
-        return np.array(self.predict(x)) if np else self.predict(x)
+        return np.array(self.predict(x))
 
     @property
     @abstractmethod

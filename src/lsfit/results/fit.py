@@ -231,14 +231,13 @@ class Fit(BaseFit):
         total  6  11   14   25   45
         ...
         """
-        from ..report.page import Page
-        from ..report.worked import is_given, write_work
+        from ..report.sheet import worked_out
+        from ..report.worked import Work, is_given
 
-        page, blocks = Page(), None
+        blocks = None
         if is_given(x, y, weights, sigma):
             blocks = list(self._fitted_points(x, y, weights, sigma).with_weights())
-        write_work(page, self._analysis, blocks)
-        return page.document()
+        return worked_out(Work(self._analysis, blocks).write)
 
     # Pickles hold the sums' versioned text and the choices made. docs/storage.md defines them.
 

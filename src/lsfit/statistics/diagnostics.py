@@ -40,7 +40,7 @@ def diagnose(fit: Analysis, points: Points) -> Diagnostics:
     s, most_drop = sqrt(s2), inf if known_sigma else MOST_SHARE * df
     with without_warnings():
         h = rows.leverages()
-        z = formula(lambda w, e: w**0.5 * e / s, rows.weights, rows.residuals())
+        z = formula(lambda w, e: w**0.5 * e / (s or nan), rows.weights, rows.residuals())
         z_squared = formula(lambda z: z * z, z)
         cancelling = rows_failing(
             lambda h, z_squared: (h < MOST_SHARE) & (z_squared < most_drop * (1 - h)), h, z_squared

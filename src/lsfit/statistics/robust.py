@@ -86,7 +86,8 @@ def robust_table(
 
     variances: dict[int, Quantity] = dict.fromkeys(fit.listed, ZERO)
     for j, column in zip(solution.fitted, sums) if s2 else ():
-        over_ordinary = norm(column) * factor**0.5
+        with without_warnings():
+            over_ordinary = norm(column) * factor**0.5
         ratio = to_ratio(over_ordinary) if over_ordinary > _VANISHING else UNDEFINED
         variances[j] = ratio * ratio * s2 * solution.inverse(j, j)
     return _RobustAnalysis(fit, variances, df).table(level)

@@ -98,7 +98,7 @@ class Rows:
             self.weights = filled(self._nans, float(self._common_weight))
         is_long = len(self.weights) >= FEWEST_IN_FLOATS and bool(fit.solution.fitted)
         is_ordinary = is_long and all(_TINY < w < _HUGE for w in extremes(self.weights))
-        self._floats = self._in_floats(sqrt(variance), magnification) if is_ordinary else None
+        self._floats = self._in_floats(variance, magnification) if is_ordinary else None
         if self._floats is None:
             self.weights = self._nans
 
@@ -110,17 +110,17 @@ class Rows:
         """Integers K and a number c such that Cᵀ = √c·K, for the terms as they are."""
         return inverse_factor(self.fit.solution, self.fit.model.size)
 
-    def _in_floats(self, s: float, magnification: float) -> _InFloats | None:
+    def _in_floats(self, variance: Quantity, magnification: float) -> _InFloats | None:
         """The fit in floats, as far as it passes the tests at the top of this file."""
         solution, totals, size = self.fit.solution, self.fit.model.totals, self.fit.model.size
-        xs = range(1, totals.terms.x_count + 1)
+        xs, s = range(1, totals.terms.x_count + 1), sqrt(variance)
         origins = [float(totals.mean(x)) if 0 in solution.fitted else 0.0 for x in xs]
         if not all(map(isfinite, origins)):
             return None
         shifts = {x: Fraction(origin) for x, origin in zip(xs, origins) if origin}
         back = {x: -origin for x, origin in shifts.items()}
         norms = [_norm(totals, j, back) if j in solution.fitted else 1 for j in range(size)]
-        if not all(_TINY < value < _HUGE for value in [*norms, s or 1]):
+        if not all(_TINY < value < _HUGE for value in [*norms, s if variance else 1]):
             return None
 
         change = change_of_origin(totals.terms, size, shifts)

@@ -3,22 +3,30 @@
 from decimal import Decimal, localcontext
 from fractions import Fraction
 from itertools import count
-from math import inf, log
+from math import log
 
 from ..._exact.ratio import Ratio, to_ratio
 from ..._exact.terms import X
 from ...report.coefficients import MIN_DIGITS
 from ...report.equation import Equation, equation_of, less_origin, magnitude
-from ...report.notation import context, decimal_text, isolated, to_decimal, visible
+from ...report.notation import (
+    FLOAT_DIGITS,
+    context,
+    decimal_text,
+    isolated,
+    to_decimal,
+    visible,
+    with_error,
+)
 from ...report.page import Text
 from ...statistics.analysis import Analysis
 from .kinds import InLogY, LineCurve
 
-# For each kind of curve: its form, its line, and what the line's x and y stand for.
+# For each kind of curve: its form, and its line in X = ln x and Y = ln y.
 FORMS = {
-    "exponential": ("y = a·exp(b·x)", "ln y = ln a + b·x", "y stands for ln y"),
-    "power": ("y = a·x^b", "ln y = ln a + b·ln x", "x and y stand for ln x and ln y"),
-    "logarithmic": ("y = a + b·ln x", "a line in ln x", "x stands for ln x"),
+    "exponential": ("y = a·exp(b·x)", "Y = ln a + b·x"),
+    "power": ("y = a·x^b", "Y = ln a + b·X"),
+    "logarithmic": ("y = a + b·ln x", "y = a + b·X"),
 }
 _WORKING_DIGITS = 40  # ln a may have 18 digits before its point, and needs 20 after it.
 FULL_DIGITS = 20  # For a format of the user's, a and b keep more digits than a float has.
@@ -33,8 +41,6 @@ _ORIGIN_DIGITS = 3  # A power's origin is e to a round number, and is shown to a
 # of that, and rounding b may use this much.
 _TOLERANCE_OF_B = Ratio(4, 10**6)
 
-_ALL_DIGITS = 17  # This many digits give back any float.
-_MOST_ZEROS = 5  # A value ± error that would begin or end with this many gets an exponent.
 _TOLERANCE = Ratio(1, 10**5)  # Rounding a parameter may move the curve by this share of y's spread.
 
 
@@ -94,12 +100,12 @@ class ParameterList(Equation):
     def __init__(self, fit: Analysis, spec: str = "", *, with_errors: bool = False) -> None:
         self.origins, self.x_origin = [], Fraction(0)
         shown = fit.without_rounding
-        values = [_rounded(shown, k, _ALL_DIGITS if spec else MIN_DIGITS) for k in fit.listed]
+        values = [_rounded(shown, k, FLOAT_DIGITS if spec else MIN_DIGITS) for k in fit.listed]
         self._names = [*map(visible, fit.terms)]
         self._values = self._typeset = ["-" * (v < 0) + magnitude(v, spec) for v in values]
         if with_errors:
             figures = self._values, shown.coefficients, shown.coefficient_stderr
-            self._typeset = [*map(_with_error, *figures)]
+            self._typeset = [*map(with_error, *figures)]
 
     def code(self) -> str:
         return ", ".join(f"{name} = {value}" for name, value in zip(self._names, self._values))
@@ -108,21 +114,6 @@ class ParameterList(Equation):
         pairs = zip(self._names, self._typeset)
         *parts, last = [f"{isolated(name)} = {text.replace('-', '−')}" for name, text in pairs]
         return [*[f"{part}," for part in parts], last]
-
-
-def _with_error(alone: str, value: float, error: float) -> str:
-    """The error to two digits, and the value to the same place; or, with no error, `alone`."""
-    if not 0 < error < inf:
-        return alone
-    place = int(f"{error:.1e}".partition("e")[2]) - 1  # The error's last digit is worth 10^place.
-    power = int(f"{max(abs(value), error):e}".partition("e")[2])
-    if power > -_MOST_ZEROS and place < _MOST_ZEROS:
-        return " ± ".join(f"{round(v, -place) + 0:.{max(-place, 0)}f}" for v in (value, error))
-    scaled = [
-        f"{Decimal(v).scaleb(-power, context(_ALL_DIGITS)):.{max(power - place, 0)}f}"
-        for v in (value, error)
-    ]
-    return f"({' ± '.join(scaled)})e{power}"
 
 
 def _rounded(fit: Analysis, k: int, least_digits: int) -> Decimal:
@@ -135,8 +126,8 @@ def _rounded(fit: Analysis, k: int, least_digits: int) -> Decimal:
     if not (derivative_squares := fit.model.totals.total(k, k)):
         return Decimal(repr(float(value)))
     allowed = (fit.tss or fit.y_totals.total(y, y)) * _TOLERANCE * _TOLERANCE
-    for digits in range(least_digits, _ALL_DIGITS):
+    for digits in range(least_digits, FLOAT_DIGITS):
         error = to_ratio(rounded := to_decimal(value, digits)) - value
         if not error * error * derivative_squares > allowed:
             return rounded
-    return to_decimal(value, _ALL_DIGITS)
+    return to_decimal(value, FLOAT_DIGITS)

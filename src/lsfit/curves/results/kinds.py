@@ -77,6 +77,11 @@ class LineCurve(Curve):
         """The curve's value, given the line's."""
         return height
 
+    @property
+    def totals_in_y(self) -> Totals:
+        """Totals with the weights of y itself."""
+        return self.y_totals
+
     def line_points(self, data: CurveData) -> Points:
         """The points that the line was fitted to, unless a search found it."""
         return data.weighted([self.line_xs(data.points, "x")], data.y)
@@ -209,22 +214,24 @@ class Relative(InLogY):
         return _through_ln_y(self.line_xs(data.points, "x"), data)
 
     @property
-    def _in_y(self) -> Totals:
+    def totals_in_y(self) -> Totals:
         assert self.state.in_y
         return self.state.in_y
 
     @property
     def sse(self) -> Quantity:
         """Σw(f − y)². If the line has no residuals, any that the curve has are its rounding."""
-        return sum_of_squares(self._in_y, {X: ONE, LINE.y: -ONE}) if self.solution.sse else ZERO
+        return (
+            sum_of_squares(self.totals_in_y, {X: ONE, LINE.y: -ONE}) if self.solution.sse else ZERO
+        )
 
     @property
     def se(self) -> float:
-        return standard_error(self.sse, self._in_y.total(0, 0))
+        return standard_error(self.sse, self.totals_in_y.total(0, 0))
 
     @property
     def r_squared(self) -> float:
-        tss = self._in_y.centred(LINE.y, LINE.y)
+        tss = self.totals_in_y.centred(LINE.y, LINE.y)
         return nan if self.y_is_constant else r_squared(self.sse, tss)
 
     @property

@@ -2,57 +2,99 @@
 
 from math import inf
 
-from ..._exact.ratio import to_ratio
+from ..._exact.ratio import ONE, ZERO, Ratio, to_ratio
+from ..._input.sigma import weight_of
 from ..._vectors import listed
 from ...report import Document
-from ...report.notation import WORKED_DIGITS, number
-from ...report.page import Page
-from ...report.worked import write_work
+from ...report.figures import Figures
+from ...report.notation import WORKED_DIGITS
+from ...report.scatter import Residual, write_residuals, write_standard_errors
+from ...report.sheet import Sheet, worked_out
+from ...report.worked import Work
 from ..input.data import CurveData, logarithms
 from .equations import FORMS, line_curve_equation, minimized
 from .kinds import Absolute, InLogY, LineCurve
 
-_MOST_ROWS = 16  # The table of logarithms shows this many points.
-
 
 def explain_curve(curve: LineCurve, data: CurveData | None) -> Document:
-    page, (form, straight, meaning) = Page(), FORMS[curve.kind]
-    is_searched, blocks = isinstance(curve, Absolute), None
-    page.heading("0. Taking logarithms")
-    page.lines(f"{form} is {straight}. The fit minimizes {minimized(curve)}.")
+    blocks = None
     if data:
         lacks_weights = curve.y_totals.is_weighted and data.weights is None and data.sigma is None
-        if is_searched or lacks_weights:
+        if isinstance(curve, Absolute) or lacks_weights:
             curve.check_fitted(data)
-        else:  # `write_work` checks these points, and accepts "0.1" for the float 0.1.
+        else:  # `Work` checks these points, and accepts "0.1" for the float 0.1.
             blocks = list(curve.line_points(data).with_weights())
-        _write_logarithms(page, curve, data)
-    if is_searched:
-        page.lines(
-            f"Below, {meaning.replace('ln y', 'ln fit + (y − fit)/fit')}.",
-            "The line is weighted by (fit/σ)², at the best curve that a search found.",
+    x, y = "X" if "x" in curve.logged else "x", "Y" if isinstance(curve, InLogY) else "y"
+    work, figures = Work(curve.line, blocks, x, y), Figures(curve)
+
+    def write(sheet: Sheet) -> None:
+        sheet.heading("0. Taking logarithms")
+        _write_logarithms(sheet, curve, data)
+        work.write_fit(sheet)
+        sheet.heading(f"5. r of {x} and {y}")
+        work.write_correlation(sheet)
+        sheet.lines(*work.figures.notes())
+        sheet.heading("6. Back to x and y")
+        _write_parameters(sheet, curve, *work.coefficients(sheet))
+        sheet.heading("7. SSE and SE of y")
+        _write_scatter(sheet, curve, figures, data)
+        work.write_notes(sheet, figures)
+
+    return worked_out(write)
+
+
+def _write_logarithms(sheet: Sheet, curve: LineCurve, data: CurveData | None) -> None:
+    form, straight = FORMS[curve.kind]
+    names = [f"{name.upper()} = ln {name}" for name in curve.logged]
+    is_searched = isinstance(curve, Absolute)
+    meanings = " and ".join([*names, *["Y = ln fit + (y − fit)/fit"] * is_searched])
+    sheet.lines(
+        f"{form} is the line {straight}, where {meanings}.",
+        f"The fit minimizes {minimized(curve)}.",
+        *["The line is weighted by (fit/σ)², at the best curve that a search found."] * is_searched,
+    )
+    if data and names:
+        logs = [logarithms(data.points, "xy".index(name), name) for name in curve.logged]
+        columns = [*map(listed, [data.points.columns[0], data.y, *logs])]
+        sheet.table_of_points(
+            ["x", "y", *names],
+            len(data.y),
+            lambda k: [sheet.number(to_ratio(column[k])) for column in columns],
+            [],
         )
-    else:
-        page.lines(f"Below, {meaning}.")
-    write_work(page, curve.line, blocks)
 
-    page.heading("6. Back to x and y")
-    (intercept, slope), spec = curve.line.coefficients, f".{WORKED_DIGITS}g"
-    a, sign = curve.from_line(intercept), "−" * (curve.state.sign < 0)
+
+def _write_parameters(sheet: Sheet, curve: LineCurve, intercept: Ratio, slope: Ratio) -> None:
+    of_a = f"a = b₀ = {sheet.decimal(intercept)}"
     if isinstance(curve, InLogY):
-        value = f" = {a:{spec}}" if 0 < abs(a) < inf else ""
-        of_a = f"a = {sign}exp(b₀) = {sign}exp({intercept:{spec}}){value}"
+        a, sign = curve.from_line(float(intercept)), "−" * (curve.state.sign < 0)
+        value = f" = {a:.{WORKED_DIGITS}g}" if 0 < abs(a) < inf else ""
+        of_a = f"a = {sign}exp(b₀) = {sign}exp({sheet.decimal(intercept)}){value}"
+    sheet.lines(of_a, f"b = b₁ = {sheet.decimal(slope)}", line_curve_equation(curve).text())
+
+
+def _write_scatter(
+    sheet: Sheet, curve: LineCurve, figures: Figures, data: CurveData | None
+) -> None:
+    name, sse = "SSE", sheet.exact(figures.shown.sse)
+    is_weighted = curve.totals_in_y.is_weighted
+    if data:
+        x, y, f = map(listed, [data.points.columns[0], data.y, curve.values(data.points, "x")])
+        sigmas = data.sigmas()
+
+        def row_at(k: int) -> Residual:
+            weight = ONE if data.weights is None else to_ratio(listed(data.weights[k : k + 1])[0])
+            weight = weight if sigmas is None else weight_of(to_ratio(float(sigmas[k])))
+            value, given = to_ratio(f[k]), to_ratio(y[k])
+            is_met = not sse or f[k] == float(given)
+            return Residual(
+                [to_ratio(x[k])], given, weight, value, ZERO if is_met else given - value
+            )
+
+        if is_weighted and curve.model.known_sigma:
+            sheet.lines("Here each weight w is 1/σ², for the known σ of y.")
+        name = write_residuals(sheet, ["x"], is_weighted, len(y), row_at, sse)
     else:
-        of_a = f"a = b₀ = {a:{spec}}"
-    page.lines(of_a, f"b = b₁ = {slope:{spec}}", line_curve_equation(curve).text())
-    return page.document()
-
-
-def _write_logarithms(page: Page, curve: LineCurve, data: CurveData) -> None:
-    table = {"x": data.points.columns[0], "y": data.y}
-    table |= {
-        f"ln {name}": logarithms(data.points, "xy".index(name), name) for name in curve.logged
-    }
-    rows = zip(*[listed(column[:_MOST_ROWS]) for column in table.values()])
-    more = [["⋮"] * len(table)] * (len(data.y) > _MOST_ROWS)
-    page.table([[*table], *[[number(to_ratio(v)) for v in row] for row in rows], *more], left=0)
+        sheet.formula(name, f"Σ({'w·' * is_weighted}(y − f(x))²) = {sheet.result(sse)}")
+    weight = "Σw" if is_weighted else "N", curve.totals_in_y.total(0, 0)
+    write_standard_errors(sheet, figures, (name, sse), weight)
