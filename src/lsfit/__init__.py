@@ -21,7 +21,7 @@ from .results.polynomial import LineFit, PolynomialFit
 from .statistics.records import Band, Calibration, Comparison, Diagnostics, Interval
 from .window import Window
 
-__version__ = "0.4.0"
+__version__ = "0.5.0"
 
 __all__ = [
     "Band",

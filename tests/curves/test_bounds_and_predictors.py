@@ -137,6 +137,32 @@ def test_a_derivative_of_0_or_infinity_leaves_the_parameter_fixed(power):
     assert "'c' is on its bound, and taken as fixed" in squeezed(fit.summary())
 
 
+@pytest.mark.parametrize("seed", range(10))
+def test_a_parameter_that_adds_in_quadrature(seed):
+    rng, x = random.Random(seed), range(1, 6)
+    y = [v - 0.2 / v + rng.gauss(0, 0.01) for v in x]
+    fit = fit_nonlinear(x, y, lambda x, a, b: math.hypot(a, b * x), [1, 1], bounds={"a": (0, inf)})
+    line = lsfit.fit_line(x, y, fit_intercept=False)
+    assert [fit.coefficients[1], fit.coefficient_stderr[1]] == close(
+        [line.slope, line.slope_stderr], 1e-7
+    )
+    assert math.isnan(fit.coefficient_stderr[0])
+
+
+@pytest.mark.parametrize("unit", [1e-100, 1e100])
+def test_errors_at_a_bound_in_any_unit(unit):
+    fit = fit_nonlinear(X, [unit * v for v in Y], decay, [10 * unit, 0.5, unit], bounds=(0, inf))
+    assert list(fit.coefficient_stderr) == close([0.454184 * unit, 0.068596, 0.368702 * unit], 1e-5)
+
+
+def test_errors_at_a_bound_of_a_function_with_noise():
+    def noisy(x, *p):
+        return decay(x, *p) * (1 + 1e-9 * math.sin(1e11 * (sum(p) + p[0] * x)))
+
+    fit = fit_nonlinear(X, Y, noisy, [10, 0.5, 1], bounds=(0, inf))
+    assert list(fit.coefficient_stderr) == close([0.454184, 0.068596, 0.368702], 1e-3)
+
+
 @pytest.mark.parametrize("guess", [[1, 1, 2], [50, 1, 5], [1, 1, 0], [1, 1, 10]])
 def test_a_bound_hides_no_redundant_parameter(guess):
     y, bounds = [1.1, 1.6, 2.8, 4.4, 7.5, 12.1, 20.3, 33], {"t0": (0, 10)}

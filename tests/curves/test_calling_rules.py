@@ -205,6 +205,8 @@ def test_a_reading_just_outside_the_standards():
         (lambda x, a: a / (x + 0.3) ** 2 + 1 / (1 + math.exp(-x)), 0.5, math.nan),
         (lambda x, a: a * np.exp(-x), 1e-30, 30 * math.log(10)),
         (lambda x, a: a * np.exp(-x), 0, math.nan),
+        (lambda x, a: a * math.exp(-5 / x), 0, math.nan),
+        (lambda x, a: a * x + 5 * (x > 9.1), 20, 15),
         (lambda x, a: a / (1 + math.exp(3 - x)), 1, math.nan),
         (lambda x, a: a * max(x - 0.3, 0), 0, 0.3),
         (lambda x, a: a * x * (20 - x), 0, 0),  # It heads away from the other such x, at 20.
@@ -216,6 +218,21 @@ def test_a_reading_far_outside(model, reading, expected):
     x = range(1, 7)
     fit = fit_nonlinear(x, [model(v, 1) for v in x], model, [1])
     assert fit.x_for(reading).value == pytest.approx(expected, 1e-8, 1e-20, nan_ok=True)
+
+
+@pytest.mark.parametrize("end", [-2e-16, 1e-12])
+def test_a_reading_beyond_an_end_that_is_nearly_0(end):
+    x = [-3, -2, -1, end]
+    fit = fit_nonlinear(x, [2 * v + 10 for v in x], lambda x, a, b: a * x + b, [1, 1])
+    assert fit.x_for(11).value == close(0.5)
+
+
+def test_the_error_of_a_reading_beside_a_pole():
+    x = T[1:9]
+    y = 2 / x + 1 + np.cos(9 * x) / 100
+    value, stderr, _ = fit_nonlinear(x, y, lambda x, a, c: a / x + c, [1, 1]).x_for(1e7)
+    inverse, inverse_stderr, _ = fit_line(1 / x, y).x_for(1e7)
+    assert [value, stderr] == close([1 / inverse, inverse_stderr / inverse**2], 1e-5)
 
 
 def test_a_reading_that_both_sides_reach():

@@ -156,7 +156,7 @@ def test_the_edge_of_the_domain():
     assert fit_nonlinear(*data, bounds={"x0": (None, 1)}).coefficients == (close(a), 1)
 
 
-@pytest.mark.parametrize("seed", range(1, 125, 2))
+@pytest.mark.parametrize("seed", [*range(1, 125, 2), 259])
 def test_a_bound_at_the_edge_of_the_domain(seed):
     rng = random.Random(seed)
     x = range(1, rng.choice([7, 21]))
@@ -257,6 +257,21 @@ def test_a_function_with_noise_as_from_a_solver():
     assert refused <= 2
 
 
+@pytest.mark.parametrize(("seed", "tolerance"), [(107, 1e-10), (277, 1e-11), (451, 1e-11)])
+def test_a_solver_whose_tiny_jumps_block_the_last_step(seed, tolerance):
+    np, odeint = need("numpy"), need("scipy.integrate").odeint
+    x = np.linspace(0.5, 9.5, 40)
+    y = 5 * (1 - np.exp(-0.3 * (x - 0.5))) + np.random.default_rng(seed).normal(0, 0.05, 40)
+
+    def solved(x, a, k):
+        return odeint(lambda y, _: k * (a - y), 0, x, rtol=tolerance, atol=tolerance)[:, 0]
+
+    true, _ = need("scipy.optimize").curve_fit(
+        lambda x, a, k: a * (1 - np.exp(-k * (x - 0.5))), x, y, [5, 0.3]
+    )
+    assert list(fit_nonlinear(x, y, solved, [4, 0.25]).coefficients) == close([*true], 1e-5)
+
+
 @pytest.mark.parametrize("at", [4.5, 4, 1800000004.5])
 def test_the_place_of_a_jump(at):
     x, y = [int(at) - 4 + k for k in range(9)], [1, 1.1, 0.9, 1, 1, 5, 5.1, 4.9, 5]
@@ -310,9 +325,24 @@ def test_no_fit_from_a_rough_guess_is_worse_than_the_guess_or_undetermined():
     assert returned >= 12
 
 
-def test_a_restart_that_is_swamped_by_rounding_is_passed_by(monkeypatch):
-    monkeypatch.setattr("lsfit.curves.search.minimum._COLLINEAR", 0)
-    test_no_fit_from_a_rough_guess_is_worse_than_the_guess_or_undetermined()
+def test_a_restart_from_collinear_columns_stays_near_the_data():
+    seen = []
+    with contextlib.suppress(FitError):
+        model, y, guess = next(rough_guesses())
+        fit_nonlinear(range(11), y, lambda x, *p: seen.append(p[0]) or model(x, *p), guess)
+    assert sum(abs(a) > 1e12 for a in seen) < len(seen) / 100
+
+
+@pytest.mark.parametrize("knot", [-1.3, -2.7])
+@pytest.mark.parametrize("size", [1e4, 1e6, 1e15])
+def test_rounding_from_huge_parameters_hides_no_redundancy(size, knot):
+    """With a knot below the data, three parameters are collinear, and these values cancel."""
+    model, y, _ = next(rough_guesses())
+    try:
+        fit = fit_nonlinear(range(11), y, model, [1 + size * knot, 1 - size, size, -1, knot, 3])
+    except FitError:
+        return
+    assert min(fit.coefficients[-2:]) > 0 and fit.sse < 1  # A restart found the true minimum.
 
 
 @pytest.mark.parametrize(("residuals", "start", "least"), mgh.SOLVED)

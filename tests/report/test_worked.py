@@ -179,3 +179,14 @@ def test_r_is_of_a_straight_line_and_says_so():
     assert "s = sqrt(SSE / df)\n = sqrt(2.4 / 3)\n = 0.894427" in squeezed(
         lsfit.fit_line(X, Y).explain()
     )
+
+
+def test_it_says_if_no_number_of_digits_would_do():
+    x, y = [1.7e9 + k / 10 for k in range(12)], [math.sin(k) for k in range(12)]
+    reports = [str(lsfit.fit_polynomial(x, y, degree).explain()) for degree in (1, 5)]
+    assert ["40 digits are too few" in text for text in reports] == [False, True]
+
+
+def test_a_negative_curve_has_logarithms_of_its_size():
+    text = str(lsfit.fit_exponential([1, 2, 3], [-2, -4.1, -8], errors="absolute").explain())
+    assert "Y = ln |a| + b*x, where Y = ln |fit| + " in text and "sigma" not in text

@@ -296,10 +296,11 @@ def test_saved_fits_accept_their_own_points(version):
                 assert opened(x[3]) == close(values[3], 1e-12)
 
 
-def test_version_4_keeps_its_figures():
+@pytest.mark.parametrize("version", [4, 5])
+def test_nonlinear_fits_keep_their_figures(version):
     # The release that wrote these pickles also wrote what it gave for them. Never regenerate it.
     need("numpy")
-    saved = json.loads((Path(__file__).parents[1] / "saved" / "version4.json").read_text())
+    saved = json.loads((Path(__file__).parents[1] / "saved" / f"version{version}.json").read_text())
     for name, (text, figures) in saved.items():
         x, y = (ROWS, Y) if "bound" in name else (X, [Y[0], None, *Y[2:]])
         opened = pickle.loads(bytes.fromhex(text))

@@ -21,9 +21,13 @@ def worked_out(write: Callable[["Sheet"], None]) -> Document:
     digits = WORKED_DIGITS
     while True:
         write(sheet := Sheet(digits))
-        if sheet.digits_needed == digits:
+        if sheet.digits_needed > digits == _MOST_DIGITS:
+            sheet.lines(
+                f"Some lines cancel so much that {digits} digits are too few to check them."
+            )
+        if digits in (sheet.digits_needed, _MOST_DIGITS):
             return sheet.document()
-        digits = sheet.digits_needed
+        digits = min(sheet.digits_needed, _MOST_DIGITS)
 
 
 class Sheet(Page):
@@ -56,7 +60,7 @@ class Sheet(Page):
 
     def check(self, result: Ratio, *products: Sequence[Ratio], as_decimals: bool = False) -> None:
         """Ask for more digits if these products, as printed, would not add up to the result."""
-        if not result or self.digits == _MOST_DIGITS:
+        if not result:
             return  # No number of digits would give a 0 exactly.
         show = self.decimal if as_decimals else self.number
 
@@ -67,7 +71,7 @@ class Sheet(Page):
         excess = abs(sum(gaps, ZERO) / result) / _TOLERANCE
         if excess > 1:
             needed = self.digits + ceil(ln(excess) / log(10)) + 1
-            self.digits_needed = max(self.digits_needed, min(needed, _MOST_DIGITS))
+            self.digits_needed = max(self.digits_needed, needed)
 
     def formula(self, name: str, *steps: str) -> None:
         indent = " " * len(to_ascii(name))

@@ -14,7 +14,9 @@ Values = Callable[[list[float]], list[float]]  # A function that takes many x at
 # narrows the cells by 8 times, so ten leave a billionth.
 _ZOOM_CELLS, _ZOOMS = 16, 10
 _STRETCH_CELLS = 32  # Beyond the data, each stretch has this many cells, and doubles the distance.
-_FADED = 1e-9  # A gap that shrinks to this share of itself before it vanishes was only fading.
+_ONLY_ROUNDING = 1e-14  # An x below this fraction of the range stands for 0.
+_POLE = 1000  # Zooming in on a pole finds this many times the size that it had a cell away.
+_FADED = 1e-9  # A gap that shrinks to this fraction of itself before it vanishes was only fading.
 _HALVINGS = range(4, 44)  # The slope is tried with steps from 1/16 of the range to 1e-13 of it.
 
 
@@ -54,7 +56,7 @@ def beyond(f: Values, y: float, low: float, high: float, farthest: float) -> lis
     sides: dict[bool, list[tuple[float, float, float]]] = {True: [], False: []}
     for end, direction in (low, -1), (high, 1):
         # Doses may span decades, so near 0 the first stretch is no longer than x itself.
-        step = direction * min(span / 16, abs(end) or inf)
+        step = direction * min(span / 16, abs(end) if abs(end) > _ONLY_ROUNDING * span else inf)
         inside, last = f([end - step / _STRETCH_CELLS, end])
         sides[not abs(last - y) > abs(inside - y)].append((end, step, last))
     for starts in sides.values():
@@ -81,8 +83,8 @@ def _outward(f: Values, y: float, end: float, step: float, last: float, reach: f
 
 def _arrival(g: Values, zero: float, cell: float, first_gap: float) -> float:
     """The zero; or if g stays at 0, where that begins. An asymptote, met by rounding, gives nan."""
-    before, after = g([zero - cell, zero + cell])
-    if after:
+    before, there, after = (g([x])[0] for x in (zero - cell, zero, zero + cell))
+    if there or before < 0 < after or after < 0 < before:
         return zero
     if not abs(before) > _FADED * abs(first_gap):
         return nan
@@ -94,13 +96,15 @@ def _pole_or_edge(g: Values, grid: list[float]) -> float:
     sizes = [*map(abs, g(grid))]
     count = next((k for k, size in enumerate(sizes) if isnan(size)), len(grid))
     edge = grid[count] if count < len(grid) else nan
+    beside = []
     for _ in range(_ZOOMS):  # Unlike a peak, a pole stands far above a neighbour at every zoom.
         k = max(range(count), key=sizes.__getitem__, default=0)
         if not (0 < k < count - 1 and sizes[k] > 2 * min(sizes[k - 1], sizes[k + 1])):
             return edge
+        beside.append(max(sizes[k - 1], sizes[k + 1]))
         pole, grid = grid[k], evenly(grid[k - 1], grid[k + 1], _ZOOM_CELLS)
         sizes, count = [inf if isnan(value) else abs(value) for value in g(grid)], len(grid)
-    return pole
+    return pole if max(sizes) > _POLE * beside[0] else edge  # A jump does not grow.
 
 
 def _before(cut: float, direction: float, g: Values) -> Values:
@@ -122,7 +126,7 @@ def evenly(start: float, stop: float, cells: int) -> list[float]:
 
 
 def slope(f: Values, x: float, span: float) -> float:
-    """f′(x), by central differences, with the step at which their error is least.
+    """f′(x), by central differences, with the step at which their relative error is least.
 
     A long step errs through the curvature of f, which the next shorter step reveals. A short
     step errs through the rounding of f.
@@ -136,7 +140,8 @@ def slope(f: Values, x: float, span: float) -> float:
     ]
     best, least_error = nan, inf
     for (wide, _), (narrow, rounding) in pairwise(estimates):
-        error = abs(narrow - wide) + rounding
+        gap = abs(narrow - wide) + rounding
+        error = gap / (abs(narrow) + gap or 1)  # A step across a pole has a small absolute one.
         if error < least_error:
             best, least_error = richardson(narrow, wide), error
     return best

@@ -48,10 +48,17 @@ def _write_logarithms(sheet: Sheet, curve: LineCurve, data: CurveData | None) ->
     names = [f"{name.upper()} = ln {name}" for name in curve.logged]
     is_searched = isinstance(curve, Absolute)
     meanings = " and ".join([*names, *["Y = ln fit + (y − fit)/fit"] * is_searched])
+    line, weight = (
+        f"{straight}, where {meanings}",
+        "(fit/σ)²" if curve.model.known_sigma else "fit²",
+    )
+    if curve.state.sign < 0:
+        line = line.replace("ln a", "ln |a|").replace("ln fit", "ln |fit|")
     sheet.lines(
-        f"{form} is the line {straight}, where {meanings}.",
+        f"{form} is the line {line}.",
         f"The fit minimizes {minimized(curve)}.",
-        *["The line is weighted by (fit/σ)², at the best curve that a search found."] * is_searched,
+        *[f"The line is weighted by {weight}, at the best curve that a search found."]
+        * is_searched,
     )
     if data and names:
         logs = [logarithms(data.points, "xy".index(name), name) for name in curve.logged]

@@ -97,6 +97,19 @@ def bend(
     return problem.distance(slope, derivative.column) / length
 
 
+def is_tangent(
+    problem: FunctionProblem, trial: Trial, k: int, rough: Derivative, found: Derivative
+) -> bool:
+    """Whether what was found on a bound is the derivative there, which is not 0 or infinite.
+
+    If it is 0, a long step may still find a steady slope, as for √(p² + x²). A short one does not.
+    """
+    if not (found.is_resolved and rough.is_resolved):
+        return False
+    short = min(found.step, rough.step * norm(rough.weighted) / norm(found.weighted))
+    return bend(problem, trial, k, found, problem.sides(trial.parameters)[k] * short) < _MOST_BEND
+
+
 def has_kink(problem: FunctionProblem, trial: Trial, k: int, rough: Derivative) -> bool:
     """Whether the slope of f jumps at this value of parameter k.
 
@@ -141,11 +154,12 @@ def moved(parameters: Sequence[float], k: int, step: float) -> list[float]:
 class ForwardDifferences:
     """Derivatives to about 8 digits, for one evaluation each: enough to get near the minimum."""
 
-    def __init__(self, problem: FunctionProblem, guess: Sequence[float]) -> None:
+    def __init__(self, problem: FunctionProblem, start: Sequence[float]) -> None:
         self._problem = problem
         self._lengths: list[float] = []  # of the last derivatives
         # These steps are only a start: `_derivative` adjusts them by their effect.
-        self._steps = [sqrt(_EPSILON) * (abs(value) or 1) for value in guess]
+        guess = [problem.guess[k] for k in problem.free]
+        self._steps = [sqrt(_EPSILON) * abs(a or b or 1) for a, b in zip(start, guess)]
         # The best change of f is the geometric mean of its rounding and its variation. On a large
         # baseline that variation is small beside f, as the range of y shows.
         low, high = extremes(problem.y)
@@ -296,11 +310,6 @@ class CentralDifferences:
         if not (length and length + gap < inf):
             return no_derivative(problem, step)
         return Derivative(column, weighted, max(gap, rounding / step) / length, step)
-
-
-def accurate_linearization(problem: FunctionProblem, trial: Trial) -> Linearization:
-    rough = ForwardDifferences(problem, trial.parameters).linearize(trial)
-    return CentralDifferences(problem, rough).linearize(trial)
 
 
 def with_measured_rounding(

@@ -7,7 +7,7 @@ from ..._vectors import rows_failing
 from ...errors import FitError, SingularError
 from ..input.data import CurveData
 from ..input.function import OUT_OF_DOMAIN
-from .differences import accurate_linearization, has_jump, moved
+from .differences import CentralDifferences, ForwardDifferences, has_jump, moved
 from .linearization import Linearization, Trial
 from .local import Outcome, at_edge, undetermined
 from .problem import FunctionProblem, Stop
@@ -64,29 +64,27 @@ def no_minimum(whole: FunctionProblem, start: Trial, outcome: Outcome) -> FitErr
             "bounds=. Otherwise try another guess"
         )
 
-    at_end = accurate_linearization(problem, end.trial)
+    at_end = _linearized(problem, end.trial)
     idle = _without_effect(at_end)
     if jumps := [k for k in idle if has_jump(problem, end.trial, k)]:
         return SingularError(
             f"the function jumps as {named(jumps)} moves, and the place of a jump has no "
             "derivative to search by: fix it at each place in turn, and keep the fit of least SSE"
         )
-    for j, side in enumerate(problem.sides(end.trial.parameters)):
+    for j, side in enumerate(sides := problem.sides(end.trial.parameters)):
         step = side * at_end.derivatives[j].step
         inside = problem.trial(moved(end.trial.parameters, j, step)) if side and idle else None
-        if inside and (
-            woken := sorted({*idle} - {*_without_effect(accurate_linearization(problem, inside))})
-        ):
+        if inside and (woken := sorted({*idle} - {*_without_effect(_linearized(problem, inside))})):
             return SingularError(
                 f"{named([j])} reached its bound, where {named(woken)} has no effect on the "
                 f"function. The search ended at {place}: drop that part of the model, fix "
                 f"{named(woken)}, or guess it elsewhere"
             )
 
-    at_start = accurate_linearization(whole, start)
+    at_start = _linearized(whole, start)
     lost, lost_at_start = undetermined(end), undetermined(at_start)
     pairs = [(value, whole.guess[j]) for value, j in zip(end.trial.parameters, problem.free)]
-    far = [k for k, pair in enumerate(pairs) if _differ(*pair, factor=2)]
+    far = [k for k, pair in enumerate(pairs) if _differ(*pair, factor=2) and not sides[k]]
     no_effect = _without_effect(at_start)
     if flat := [k for k in lost if problem.free[k] in no_effect and k not in far]:
         return SingularError(
@@ -118,6 +116,11 @@ def no_minimum(whole: FunctionProblem, start: Trial, outcome: Outcome) -> FitErr
         f"the fit does not converge: {cause}. The search ended at {place}: try a guess nearer "
         "to the data, and check that the function has no jumps or noise"
     )
+
+
+def _linearized(problem: FunctionProblem, trial: Trial) -> Linearization:
+    rough = ForwardDifferences(problem, trial.parameters).linearize(trial)
+    return CentralDifferences(problem, rough).linearize(trial)
 
 
 def _without_effect(now: Linearization) -> list[int]:

@@ -34,7 +34,7 @@ _PROGRESS = 0.9  # A step has shrunk if it is below this fraction of the smalles
 # The second stage ends after this many rounds in which the step has not shrunk: a few if rounding
 # explains that, and else many more, as steps shrink by fits and starts where residuals are large.
 _IDLE_IN_ROUNDING, _MOST_IDLE = 3, 25
-_TINY = 1e-6  # a step length; and a predicted reduction of 1e-12
+_TINY = 1e-5  # as a step length; and as ‖Qᵀr‖ over ‖r‖, which predicts a reduction of 1e-10
 _MOST_STRETCH = 4  # One round lengthens the steps, or cuts a failed one, by at most this factor.
 _NUDGE = 1e-3  # To test a minimum, the residuals are changed by this fraction of their norm.
 _LEAST_NUDGE = 10  # That change is at least this many times one that rounding would just hide.

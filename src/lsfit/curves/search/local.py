@@ -6,8 +6,8 @@ from typing import NamedTuple
 from .differences import (
     CentralDifferences,
     ForwardDifferences,
-    accurate_linearization,
     has_kink,
+    is_tangent,
     moved,
     with_measured_rounding,
 )
@@ -84,8 +84,13 @@ def _with_bounds_fitted(whole: FunctionProblem, outcome: Outcome) -> Outcome:
     Such a parameter stays fixed only if that derivative is 0 or infinite.
     """
     trial = outcome.trial
-    found = dict(enumerate(accurate_linearization(whole, trial).derivatives))
-    fixed = {k: trial.parameters[k] for k in outcome.problem.held if not found[k].is_resolved}
+    rough = ForwardDifferences(whole, trial.parameters).linearize(trial)
+    found = dict(enumerate(CentralDifferences(whole, rough).linearize(trial).derivatives))
+    fixed = {
+        k: value
+        for k, value in outcome.problem.held.items()
+        if not is_tangent(whole, trial, k, rough.derivatives[k], found[k])
+    }
     found |= zip(outcome.problem.free, outcome.end.derivatives)  # At a kink, these are one-sided.
     problem = whole.holding(fixed)
     trial = trial._replace(parameters=[trial.parameters[k] for k in problem.free])

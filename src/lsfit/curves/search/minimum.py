@@ -21,7 +21,6 @@ from .qr import QR
 # f counts as linear in a parameter if the relative change of its slope is below _STRAIGHT over
 # _LONG difference steps. That many steps change f by about its own size.
 _LONG, _STRAIGHT = 2.0**14, 1e-3
-_MOST_ROUNDING = 0.1  # relative to the norm of y
 _NOISE = 1e-7  # Noise in f, as from a solver, may change a norm by this relative amount.
 _COLLINEAR = 1e-10  # A scaled column that is this near to those before it adds nothing to them.
 
@@ -98,14 +97,13 @@ def _first_minimum(
 def _is_answer(outcome: Outcome, best: Trial, size: float) -> bool:
     """Whether it is a minimum, with its parameters determined, that is no worse than `best`.
 
-    Huge parameters that cancel cause so much rounding that any point would pass. So rounding is
-    judged beside `size`, the norm of y.
+    Huge parameters that cancel cause so much rounding that any point would pass. So what is
+    allowed for it is limited by `size`, the norm of y.
     """
     _, end, stop = outcome
     allowed = _NOISE * best.residual_norm + min(end.rounding, _NOISE * size)
     is_no_worse = end.trial.residual_norm <= best.residual_norm + allowed
-    is_swamped = end.rounding > _MOST_ROUNDING * size > 0
-    return stop.has_settled and is_no_worse and not is_swamped and not undetermined(end)
+    return stop.has_settled and is_no_worse and not undetermined(end)
 
 
 def _other_starts(problem: FunctionProblem, start: Trial) -> Iterator[Trial]:
