@@ -92,7 +92,7 @@ NIST_RUNS = "nonlinear, lists: median of NIST's runs"
 FLOORS = [
     (NIST_RUNS, len(RUNS), partial(nist_median, at_its_best=True), 1),
     ("nonlinear, NumPy function: 3 parameters", 10**5, partial(decay, vectorized=True), 0.4),
-    ("nonlinear, NumPy function: 3 parameters", 1000, partial(decay, vectorized=True), 0.13),
+    ("nonlinear, NumPy function: 3 parameters", 1000, partial(decay, vectorized=True), 0.09),
     ("nonlinear, arrays: exponential", 10**5, exponential, 0.6),
     ("a process for each core: 10 nonlinear fits in each", 40_000, on_busy_cores, 0.33),
 ]

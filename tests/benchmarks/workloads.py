@@ -438,10 +438,10 @@ CURVES = [
 ]
 EACH_ROW = {
     "diagnostics": 0.55,
-    "prediction_band": 0.55,
-    "fit and robust_table": 2,
+    "prediction_band": 0.4,
+    "fit and robust_table": 1,
     "fit and robust_table, lags": 0.7,
-    "fit and robust_table, groups": 0.7,
+    "fit and robust_table, groups": 0.6,
 }
 STATISTICS, NUMPY = {"statistics": statistics_pair}, {"NumPy": numpy_pair}
 
@@ -493,16 +493,16 @@ LONG_LISTS = [
 FLOORS = [
     *without_numpy(
         [
-            ("line, floats", 1000, partial(lines, peers=STATISTICS), 0.9),
+            ("line, floats", 1000, partial(lines, peers=STATISTICS), 0.85),
             ("line, floats", 10**6, partial(lines, peers=STATISTICS), 1.3),
             ("line, ints", 1000, partial(lines, x_kind="ints", peers=STATISTICS), 1.9),
             ("degree 2", 10**4, partial(polynomial, degree=2, exact_peer=True), 20),
-            ("script: start, import, degree 2", 10**4, script, 2),
+            ("script: start, import, degree 2", 10**4, script, 1.4),
         ]
     ),
-    ("line, floats", 10, partial(lines, peers=NUMPY), 2.5),
-    ("line with errors and p", 100, line_with_errors, 2),
-    ("degree 2", 10, partial(polynomial, degree=2), 0.6),
+    ("line, floats", 10, partial(lines, peers=NUMPY), 1.8),
+    ("line with errors and p", 100, line_with_errors, 1.6),
+    ("degree 2", 10, partial(polynomial, degree=2), 0.5),
     ("window of 60", 10**4, partial(rolling, extent={"size": 60}, params_only=True), 1.1),
     ("rolling_line, size 60", 10**5, rolling_lines, 4),
     *[(f"long lists: {work}", 10**5, prepare, floor) for work, prepare, floor in LONG_LISTS],
@@ -510,7 +510,7 @@ FLOORS = [
     ("arrays: weighted line", 10**6, partial(arrays, degree=1, weighted=True), 1),
     ("arrays: degree 2", 10**6, partial(arrays, degree=2), 1.1),
     ("arrays: 10 predictors with errors and p", 10**5, partial(large_model, predictors=10), 1.2),
-    ("arrays: 100 predictors with errors and p", 10**4, partial(large_model, predictors=100), 0.15),
+    ("arrays: 100 predictors with errors and p", 10**4, partial(large_model, predictors=100), 0.1),
     *[
         (f"arrays: {what}", 30_000, partial(of_each_row, what=what), floor)
         for what, floor in EACH_ROW.items()

@@ -21,12 +21,14 @@ def suit_arrays(columns: list[Any], width: int) -> bool:
 
     `width` counts their columns, as one of them may be a list of rows.
     """
-    others = [column for column in columns if type(column) not in _SEQUENCES]
-    if not (numpy() and all(map(_is_numeric, others))):  # Polars and Arrow need no NumPy.
+    # Polars and Arrow can be used without NumPy, and an iterator has no length.
+    if not (numpy() and all(hasattr(column, "__len__") for column in columns)):
         return False
     n, *other_lengths = set(map(len, columns))
-    is_long = n * width >= _fast.shortest_array and (bool(others) or n >= _fast.shortest_list)
-    return is_long and not other_lengths
+    if other_lengths or n * width < _fast.shortest_array:
+        return False
+    others = [column for column in columns if type(column) not in _SEQUENCES]
+    return all(map(_is_numeric, others)) if others else n >= _fast.shortest_list
 
 
 def _is_numeric(column: Any) -> bool:

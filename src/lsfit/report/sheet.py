@@ -62,6 +62,9 @@ class Sheet(Page):
         """Ask for more digits if these products, as printed, would not add up to the result."""
         if not result:
             return  # No number of digits would give a 0 exactly.
+        size = sum([abs(prod(p, start=ONE)) for p in products], ZERO)
+        if size < abs(result) * _TOLERANCE * 10 ** (self.digits - 1):
+            return  # Rounding two factors cannot move a product by enough.
         show = self.decimal if as_decimals else self.number
 
         def typed(value: Ratio) -> Ratio:

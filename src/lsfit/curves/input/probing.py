@@ -85,11 +85,13 @@ def is_pointwise(function: Function, x: Columns, parameters: list[float], values
             return may_refuse
         return agree(expected, like(expected, found), allowed)
 
-    return (
-        all(gives([column[k::2] for column in x], values[k::2]) for k in (0, 1))
-        and all(gives(at_rows(x, [row]), [values[row]]) for row in few)
-        and gives(at_rows(x, few[::-1]), *at_rows([values], few[::-1]), may_refuse=True)
-    )
+    *some, expected = at_rows([*x, values], few)
+    if not all(gives([column[k::2] for column in x], values[k::2]) for k in (0, 1)):
+        return False
+    if function.takes_floats:  # So few rows are passed as floats, each alone.
+        return gives(some, expected)
+    alone = (gives(at_rows(some, [k]), [value]) for k, value in enumerate(expected))
+    return all(alone) and gives([c[::-1] for c in some], expected[::-1], may_refuse=True)
 
 
 def attempt(f: Values, parameters: list[float]) -> Vector | Exception:
