@@ -67,11 +67,13 @@ def _sum(
         low = low * x + lost + carried + addend_low
         size = size * abs(x) + (abs(addend) + _TINY)
     for (multiple, multiple_low), column in zip(multiples[degree + 1 :], others):
+        size = size + abs(column) * (abs(multiple) + _TINY)
+        if not multiple:  # Half of those of the orthonormal terms are 0.
+            continue
         # In a residual, y has the multiple 1, and its product loses nothing.
         product, lost = (column, 0.0) if multiple == 1 else _two_product(multiple, column)
         high, carried = _two_sum(high, product)
         low = low + (multiple_low * column + lost + carried)
-        size = size + abs(column) * (abs(multiple) + _TINY)
     return high, low, size * (ERROR * len(multiples) ** 2)
 
 
