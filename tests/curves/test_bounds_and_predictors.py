@@ -288,7 +288,8 @@ def test_a_plane_has_every_figure_of_a_linear_fit(noise, copies):
         return [
             *[v for row in fit.table() for v in list(row.values())[1:]],
             *[fit.df_resid, fit.sse, fit.se, fit.r_squared, fit.aic, *fit.covariance[1]],
-            *[fit(row), fit((4, 0.5)), fit([4, None]), *fit(backward), *fit.residuals(x, y)],
+            *[fit(row), fit((4, 0.5)), fit([4, None]), *fit.residuals(x, y)],
+            *(fit(backward) if copies > 1 else fit.predict(backward)),  # The first needs NumPy.
             *[*fit.mean_interval(row), *fit.prediction_interval(row, **reading)],
             *[*fit.mean_band(backward).low, *fit.prediction_band(x, **options).high],
             *[*checks.leverage, *checks.studentized, *checks.cooks_distance, checks.durbin_watson],

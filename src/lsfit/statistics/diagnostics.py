@@ -59,7 +59,7 @@ def diagnose(fit: Analysis, points: Points) -> Diagnostics:
             square = row.weight * e * e / s2
             z[i], cooks[i] = over_root(e, s2 / row.weight), float(cooks_distance(leverage, square))
             if known_sigma or df > 1:
-                # The root is negative if the drop exceeds SSE, which is then held above its least.
+                # At a bound, the drop may exceed SSE, and then this root is negative.
                 root = sqrt(studentized_squared(leverage, square))
                 studentized[i] = copysign(root, z[i]) if root >= 0 else nan
 

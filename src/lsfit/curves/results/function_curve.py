@@ -73,20 +73,8 @@ class FunctionCurve(Curve):
         x, rows = function.x_of(data)
         sample = sample_of(x, rows, values, columns)
         digest = None if function.is_pointwise else _digest(x)
-        return cls(
-            State(
-                function,
-                parameters,
-                steps,
-                sides,
-                linear_fit,
-                points,
-                ends,
-                sample,
-                is_kink,
-                digest,
-            )
-        )
+        fitted = function, parameters, steps, sides, linear_fit
+        return cls(State(*fitted, points, ends, sample, is_kink, digest))
 
     def _with_parameters(self, solution: Solution) -> Solution:
         return _AtParameters(NoStep(solution) if self.state.has_step_left else solution, self.state)
